@@ -1,0 +1,1 @@
+//! Printers from proved code to source files.

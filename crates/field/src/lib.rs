@@ -1,0 +1,1 @@
+//! Primes, their representations and the templates of field arithmetic.

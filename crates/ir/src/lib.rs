@@ -1,0 +1,18 @@
+//! Word programs, contracts and certificates: the vocabulary that every other crate shares.
+//!
+//! A [`Program`] computes outputs from inputs. A [`Contract`] says what they must satisfy. The
+//! checker turns the two into a [`problem::Problem`] about integers, and accepts when a
+//! [`certificate::Certificate`] solves it. Each type mirrors the Coq type of the same name, and
+//! the Coq definition is the one that counts.
+
+pub mod certificate;
+mod contract;
+mod library;
+pub mod problem;
+mod program;
+mod signature;
+
+pub use contract::{Contract, Expr, Formula};
+pub use library::{Operation, Representation};
+pub use program::{Atom, BitOp, Op, Program, Statement};
+pub use signature::{Access, Parameter, Passing, Place, Signature};

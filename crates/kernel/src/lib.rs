@@ -1,0 +1,1 @@
+//! The checker extracted from the Coq proofs.

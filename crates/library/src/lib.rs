@@ -1,0 +1,1 @@
+//! Builds, stores and re-checks a field library.

@@ -1,0 +1,1 @@
+//! Verdicts on code: runs the prover, then the checker.

@@ -1,0 +1,5 @@
+//! Encoding, decoding and loading of x86-64 code.
+
+mod routine;
+
+pub use routine::{Abi, Routine};

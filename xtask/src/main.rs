@@ -1,0 +1,3 @@
+//! Chores of the limbsmith project.
+
+fn main() {}
