@@ -5,6 +5,7 @@
 //! [`certificate::Certificate`] solves it. Each type mirrors the Coq type of the same name, and
 //! the Coq definition is the one that counts.
 
+mod builder;
 pub mod certificate;
 mod contract;
 mod library;
@@ -12,6 +13,7 @@ pub mod problem;
 mod program;
 mod signature;
 
+pub use builder::Builder;
 pub use contract::{Contract, Expr, Formula};
 pub use library::{Operation, Representation};
 pub use program::{Atom, BitOp, Op, Program, Statement};
