@@ -1,1 +1,3 @@
 //! Primes, their representations and the templates of field arithmetic.
+
+pub mod prime;
