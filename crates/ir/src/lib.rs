@@ -8,6 +8,7 @@
 mod builder;
 pub mod certificate;
 mod contract;
+pub mod driver;
 mod library;
 pub mod problem;
 mod program;
