@@ -1,1 +1,18 @@
 //! Printers from proved code to source files.
+//!
+//! The printers are trusted, so they share all that they can: [`lower`] turns a word program into
+//! one-line steps, [`body`] walks them, and each language adds a table of spellings and the
+//! templates of its package. The same [`Library`] always gives the same files.
+
+pub mod body;
+pub mod c;
+mod describe;
+mod library;
+pub mod lower;
+pub mod text;
+
+pub use c::assembly_condition;
+pub use library::{Assembly, File, Function, Library};
+
+/// Changes whenever the same library would be printed differently.
+pub const PRINTER_VERSION: u32 = 1;
