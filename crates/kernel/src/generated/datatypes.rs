@@ -1,0 +1,23 @@
+//! Extracted from `Datatypes`. Do not edit.
+
+use crate::prelude::*;
+
+pub fn app<T1: Clone + 'static>(l: &List<T1>, m: &List<T1>) -> List<T1> {
+  match List::split(l) {
+    None => Clone::clone(m),
+    Some((a, l1)) => List::cons(Clone::clone(a), datatypes::app(l1, m)),
+  }
+}
+
+pub fn fst<T1: Clone + 'static, T2: Clone + 'static>(p: &(T1, T2)) -> T1 {
+  match (p) {
+    (x, _) => Clone::clone(x),
+  }
+}
+
+pub fn option_map<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, T2>, o: &Option<T1>) -> Option<T2> {
+  match (o) {
+    Some(a) => Some(Fun::call(f, a)),
+    None => None,
+  }
+}
