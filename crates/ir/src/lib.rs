@@ -8,14 +8,18 @@
 mod builder;
 pub mod certificate;
 mod contract;
+mod describe;
 pub mod driver;
 mod library;
 pub mod problem;
 mod program;
+mod sample;
 mod signature;
 
 pub use builder::Builder;
 pub use contract::{Contract, Expr, Formula};
+pub use describe::{Description, show_number};
 pub use library::{Operation, Representation};
 pub use program::{Atom, BitOp, Op, Program, Statement};
+pub use sample::{Sampler, edge_word};
 pub use signature::{Access, Parameter, Passing, Place, Signature};

@@ -1,6 +1,7 @@
 //! The field library's operations, and the invariant that they all keep.
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 use serde::{Deserialize, Serialize};
 
 /// How limbs stand for a field element.
@@ -21,6 +22,51 @@ pub struct Representation {
     pub value_max: UBig,
     /// The exponent of the Montgomery factor, or 0 where there is none.
     pub montgomery_bits: u32,
+}
+
+impl Representation {
+    /// The number of limbs.
+    pub fn limbs(&self) -> usize {
+        self.weights.len()
+    }
+
+    /// The length of an element as a byte string.
+    pub fn bytes(&self) -> usize {
+        self.modulus.bit_len().div_ceil(8)
+    }
+
+    /// Σ limbᵢ·2^weightᵢ.
+    pub fn value(&self, limbs: &[u64]) -> UBig {
+        let terms = limbs.iter().zip(&self.weights);
+        terms
+            .map(|(&limb, &weight)| UBig::from(limb) << weight as usize)
+            .sum()
+    }
+
+    /// Whether the limbs keep the invariant.
+    pub fn is_valid(&self, limbs: &[u64]) -> bool {
+        limbs.len() == self.limbs()
+            && limbs.iter().zip(&self.limb_max).all(|(x, max)| x <= max)
+            && self.value(limbs) <= self.value_max
+    }
+
+    /// Limbs whose value is the least that stands for x. The weights must ascend from 0.
+    pub fn encode(&self, x: &UBig) -> Vec<u64> {
+        let mut rest = (x << self.montgomery_bits as usize) % &self.modulus;
+        let mut limbs = vec![0; self.limbs()];
+        for (limb, &weight) in limbs.iter_mut().zip(&self.weights).rev() {
+            let (low, high) = rest.split_bits(weight as usize);
+            *limb = u64::try_from(high).expect("the limbs span the modulus");
+            rest = low;
+        }
+        limbs
+    }
+
+    /// The element that the limbs stand for, below p.
+    pub fn decode(&self, limbs: &[u64]) -> UBig {
+        let halve = |x: UBig, _| if x.bit(0) { x + &self.modulus } else { x } >> 1;
+        (0..self.montgomery_bits).fold(self.value(limbs) % &self.modulus, halve)
+    }
 }
 
 /// A straight-line function of the library, with the parameters of its C declaration.
@@ -90,6 +136,22 @@ impl Operation {
         Self::IsZero,
         Self::IsOdd,
     ];
+
+    /// The names of its parameters, in order.
+    pub fn parameter_names(self) -> &'static [&'static str] {
+        match self {
+            Self::FromBytes | Self::FromBytesBe | Self::FromWide => &["r", "in"],
+            Self::ToBytes | Self::ToBytesBe => &["out", "a"],
+            Self::FromU64 => &["r", "x"],
+            Self::Zero | Self::One => &["r"],
+            Self::Add | Self::Sub | Self::Mul => &["r", "a", "b"],
+            Self::Neg | Self::Square => &["r", "a"],
+            Self::Select => &["r", "a", "b", "c"],
+            Self::Cswap => &["a", "b", "c"],
+            Self::Equal => &["a", "b"],
+            Self::IsZero | Self::IsOdd => &["a"],
+        }
+    }
 
     /// The function's name, without the library's prefix.
     pub fn name(self) -> &'static str {
