@@ -86,12 +86,16 @@ Fixpoint ticks (xs : list Z) : action (list Z) :=
   | x :: xs' => bind (tick x) (fun y => bind (ticks xs') (fun ys c => Some (y :: ys, c)))
   end.
 
+(** Extraction merges the last two cases into one variable pattern. *)
+Definition negate_positive (a : Z) : Z :=
+  match a + 1 with Zpos p => Zneg p | Z0 => Z0 | Zneg p => Zneg p end.
+
 Definition large := 0x123456789abcdef0123456789abcdef0123456789.
 
 Definition on_structures (t : tree Z) :=
   let xs := labels t in
   let table := fold_left (fun m x => PositiveMap.add (Z.to_pos x) (x, t) m) xs (PositiveMap.empty _) in
-  (merge xs (map (Z.sub large) xs),
+  (merge xs (map (Z.sub large) (map negate_positive xs)),
    map (fun x => PositiveMap.find (Z.to_pos (x + 1)) table) xs,
    option_map fst (ticks xs {| count := 1; advance := Z.sub |}),
    (fix sum xs total := match xs with [] => total | x :: xs' => sum xs' (x + 2 * total) end) xs 0).

@@ -11,6 +11,7 @@ use super::syntax::{Name, Program};
 const SETTINGS: &str = "Require Extraction.
 Extraction Language JSON.
 Set Extraction KeepSingleton.
+Extraction Inline fst snd negb.
 Set Warnings \"-extraction-opaque-accessed\".
 ";
 

@@ -226,15 +226,8 @@ impl Printer<'_> {
             }
             Expr::Fix { .. } => {
                 let name = self.fresh_names(1).remove(0);
-                let body = apply(local(&name), args.to_vec()).into();
-                return self.owned(
-                    &Expr::Let {
-                        name,
-                        nameval: func.clone().into(),
-                        body,
-                    },
-                    scope,
-                );
+                let body = apply(local(&name), args.to_vec());
+                return self.owned(&binding(&name, func.clone(), body), scope);
             }
             _ => {
                 let (last, first) = args.split_last().ok_or("an empty application")?;
@@ -285,10 +278,8 @@ impl Printer<'_> {
             body,
         };
         let given = names.into_iter().zip(args);
-        given.fold(closure, |body, (name, arg)| Expr::Let {
-            name,
-            nameval: arg.clone().into(),
-            body: body.into(),
+        given.fold(closure, |body, (name, arg)| {
+            binding(&name, arg.clone(), body)
         })
     }
 
@@ -322,6 +313,32 @@ impl Printer<'_> {
         within: Option<&Loop>,
     ) -> Translated {
         let view = view_of(arms);
+        if let [
+            first @ ..,
+            Arm {
+                pat: Pattern::Bind { name },
+                body,
+            },
+        ] = arms
+            && view.is_some()
+        {
+            // A pattern variable would name the view, so name the subject beforehand.
+            let whole = self.fresh_names(1).remove(0);
+            let body = binding(name, local(&whole), body.clone());
+            let cases = [
+                first,
+                &[Arm {
+                    pat: Pattern::Any,
+                    body,
+                }],
+            ]
+            .concat();
+            let named = Expr::Match {
+                expr: local(&whole).into(),
+                cases,
+            };
+            return self.term(&binding(&whole, subject.clone(), named), scope, within);
+        }
         let movable = matches!(subject, Expr::Local { name } if scope[name].movable);
         let lent = view.map_or(is_place(subject, scope) && !movable, |(_, lends)| lends);
         let value = match view {
@@ -330,9 +347,6 @@ impl Printer<'_> {
         };
         let mut code = format!("match {value} {{\n");
         for arm in arms {
-            if view.is_some() && matches!(arm.pat, Pattern::Bind { .. }) {
-                return Err("a variable pattern for a number or a list".to_owned());
-            }
             let (pattern, inner) = self.pattern(arm, lent, scope)?;
             code += &format!("{pattern} => {},\n", self.term(&arm.body, &inner, within)?);
         }
@@ -497,6 +511,14 @@ fn same(a: &Expr, b: &Expr) -> bool {
 fn local(name: &str) -> Expr {
     Expr::Local {
         name: name.to_owned(),
+    }
+}
+
+fn binding(name: &str, value: Expr, body: Expr) -> Expr {
+    Expr::Let {
+        name: name.to_owned(),
+        nameval: value.into(),
+        body: body.into(),
     }
 }
 

@@ -9,12 +9,6 @@ pub fn app<T1: Clone + 'static>(l: &List<T1>, m: &List<T1>) -> List<T1> {
   }
 }
 
-pub fn fst<T1: Clone + 'static, T2: Clone + 'static>(p: &(T1, T2)) -> T1 {
-  match (p) {
-    (x, _) => Clone::clone(x),
-  }
-}
-
 pub fn option_map<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, T2>, o: &Option<T1>) -> Option<T2> {
   match (o) {
     Some(a) => Some(Fun::call(f, a)),

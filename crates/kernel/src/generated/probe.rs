@@ -103,6 +103,19 @@ pub fn merge(xs: &List<Int>, __0: &List<Int>) -> List<Int> {
   }
 }
 
+pub fn negate_positive(a: &Int) -> Int {
+  {
+    let __0 = Int::add(a, &Int::small(1));
+    match Int::as_z(&__0) {
+      Signed::Positive(p) => Int::opp(&p),
+      _ => {
+        let x = &__0;
+        Clone::clone(x)
+      },
+    }
+  }
+}
+
 pub fn on_exponents(a: &Int, k: &Int) -> ((((List<Int>, bool), List<Int>), bool), List<Int>) {
   {
     let n = Int::abs(a);
@@ -166,11 +179,15 @@ pub fn on_structures(t: &probe::Tree<Int>) -> (((List<Int>, List<Option<(Int, pr
           let __0 = __0;
           Fun::new(move |__1| Int::sub(&__0, __1))
         }
-      }, &xs)), list::map(&{
+      }, &list::map(&{
+        Fun::new(move |__2| probe::negate_positive(__2))
+      }, &xs))), list::map(&{
         let table = table;
         Fun::new(move |x| fmap_positive::positive_map_find(&Int::to_pos(&Int::add(x, &Int::small(1))), &table))
       }, &xs)), datatypes::option_map(&{
-        Fun::new(move |__2| datatypes::fst(__2))
+        Fun::new(move |p| match (p) {
+          (x, _) => Clone::clone(x),
+        })
       }, &Fun::call(&probe::ticks(&xs), &probe::Counter { count: Int::small(1), advance: {
           Fun::new(move |__3| {
             let __3 = Clone::clone(__3);
