@@ -4,6 +4,7 @@
 //! one-line steps, [`body`] walks them, and each language adds a table of spellings and the
 //! templates of its package. The same [`Library`] always gives the same files.
 
+pub mod assembly;
 pub mod body;
 pub mod c;
 mod describe;

@@ -1,0 +1,124 @@
+//! Assembly source for checked bytes.
+//!
+//! The checker reads bytes, so the source is their disassembly and nothing else: it cannot say
+//! anything that was not checked. One `.S` file serves ELF, Mach-O and COFF.
+
+mod listing;
+mod unwind;
+
+use std::fmt::Write;
+
+use x86::{Abi, Routine};
+
+use crate::text::{block_comment, comment, fill};
+pub use listing::{Line, Listing, Syntax, Unprintable};
+use unwind::Frame;
+
+/// A function to export.
+#[derive(Clone, Debug)]
+pub struct Function<'a> {
+    /// Its symbol, a C identifier.
+    pub symbol: String,
+    /// The comment above it.
+    pub comment: String,
+    /// Its bytes.
+    pub routine: &'a Routine,
+}
+
+/// One assembly file.
+#[derive(Clone, Debug)]
+pub struct Source<'a> {
+    /// The comment at its head.
+    pub comment: String,
+    /// The preprocessor condition under which the functions are assembled.
+    pub condition: String,
+    /// The macro that, when defined, gives the symbols hidden visibility.
+    pub hidden_macro: String,
+    /// The convention that the functions keep.
+    pub abi: Abi,
+    /// The functions.
+    pub functions: Vec<Function<'a>>,
+}
+
+impl Source<'_> {
+    /// The text of a `.S` file, for GCC and Clang.
+    pub fn gnu(&self) -> Result<String, Unprintable> {
+        let mut text = block_comment(&self.comment);
+        let _ = writeln!(text, "\n#if {}\n\n#if defined(__APPLE__)", self.condition);
+        for Function { symbol, .. } in &self.functions {
+            let _ = writeln!(text, "#define {symbol} _{symbol}");
+        }
+        text += "#endif\n\n";
+        text += &fill(
+            include_str!("assembly/prelude.S"),
+            &[("hidden", &self.hidden_macro)],
+        );
+        for function in &self.functions {
+            text += &self.gnu_function(function)?;
+        }
+        text += "\n#endif\n\n";
+        text += include_str!("assembly/stack_note.S");
+        if self.functions.iter().all(|f| has_landing_pad(f.routine)) {
+            text += include_str!("assembly/cet_note.S");
+        }
+        Ok(text)
+    }
+
+    fn gnu_function(&self, function: &Function) -> Result<String, Unprintable> {
+        let symbol = &function.symbol;
+        let listing = Listing::of(function.routine, Syntax::Att, &format!(".L{symbol}"))?;
+        let mut text = format!("\n{}", block_comment(&function.comment));
+        let _ = writeln!(text, "\t.text\n\t.p2align 6\n\tEXPORT({symbol})");
+        for (index, procedure) in listing.procedures().enumerate() {
+            let name = match &procedure[0].procedure {
+                Some(label) if index > 0 => label,
+                _ => symbol,
+            };
+            let _ = writeln!(text, "{name}:\n\tCFI(.cfi_startproc) SEH(.seh_proc {name})");
+            for (line, notes) in procedure.iter().zip(Frame::describe(procedure, self.abi)) {
+                if let Some(label) = &line.label {
+                    let _ = writeln!(text, "{label}:");
+                }
+                let _ = writeln!(text, "\t{}", line.text);
+                for note in notes {
+                    let _ = writeln!(text, "\t{note}");
+                }
+            }
+            text += "\tCFI(.cfi_endproc) SEH(.seh_endproc)\n";
+        }
+        let _ = writeln!(text, "\tSIZE({symbol})");
+        if !function.routine.constants.is_empty() {
+            let _ = writeln!(text, "\tREAD_ONLY\n\t.p2align 6\n{}:", listing.constants);
+            for word in &function.routine.constants {
+                let _ = writeln!(text, "\t.quad {word:#018x}");
+            }
+        }
+        Ok(text)
+    }
+
+    /// The text of a NASM file. It has no condition and no unwind tables.
+    pub fn nasm(&self) -> Result<String, Unprintable> {
+        let mut text = comment("; ", &self.comment) + include_str!("assembly/prelude.asm");
+        for function in &self.functions {
+            let symbol = &function.symbol;
+            let listing = Listing::of(function.routine, Syntax::Nasm, &format!("..@{symbol}"))?;
+            let _ = write!(text, "\n{}", comment("; ", &function.comment));
+            let _ = writeln!(text, "SECTION .text\nALIGN 64\nGLOBAL {symbol}\n{symbol}:");
+            for line in listing.text() {
+                let _ = writeln!(text, "{line}");
+            }
+            if !function.routine.constants.is_empty() {
+                let _ = writeln!(text, "SECTION READ_ONLY\nALIGN 64\n{}:", listing.constants);
+                for word in &function.routine.constants {
+                    let _ = writeln!(text, "\tdq {word:#018x}");
+                }
+            }
+        }
+        Ok(text)
+    }
+}
+
+/// Whether the routine starts with `endbr64`, as indirect branch tracking demands.
+fn has_landing_pad(routine: &Routine) -> bool {
+    routine.code.starts_with(&[0xf3, 0x0f, 0x1e, 0xfa])
+}
