@@ -1,0 +1,4 @@
+//! The back end, tested by running what it makes.
+
+mod compile;
+mod random;
