@@ -1,6 +1,7 @@
 //! Chores of the limbsmith project.
 
 mod extract;
+mod hull;
 
 use std::process::ExitCode;
 
@@ -15,11 +16,17 @@ enum Chore {
         #[arg(long)]
         check: bool,
     },
+    /// Prints proofs/Divstep/Hull.v, the polygon behind the number of division steps.
+    Hull,
 }
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Extract { check } => extract::run(check),
+        Chore::Hull => {
+            print!("{}", hull::source());
+            Ok(())
+        }
     };
     if let Err(error) = outcome {
         eprintln!("error: {error}");
