@@ -27,6 +27,8 @@ Inductive step :=
 | Narrow (a : premise)
 | TruthTable (bits : Z) (leaves : list operand) (terms : list (Z * operand))
 | Disjoint (i : N) (position : Z) (first_is_high : bool) (multiple : combination)
+| Evaluate (i : N)
+| SameOperands (i : N) (sum : combination)
 | ByCases (p : poly) (steps_if : list step) (end_if : ending) (steps_else : list step) (end_else : ending).
 
 Inductive proof :=

@@ -88,6 +88,8 @@ Fixpoint check_step (s : setting) (k : knowledge) (x : step) {struct x} : outcom
       end
   | TruthTable bits leaves terms => pushing k (tabulated s k bits leaves terms)
   | Disjoint i position first_is_high sum => pushing k (disjoint s k i position first_is_high sum)
+  | Evaluate i => pushing k (evaluated s k i)
+  | SameOperands i sum => pushing k (idempotent s k i sum)
   | ByCases p steps_if end_if steps_else end_else =>
       let q := normalize p in
       rejoin k

@@ -129,3 +129,33 @@ Definition disjoint (s : setting) (k : knowledge) (i : N) (position : Z) (first_
       else None
   | _ => None
   end.
+
+Definition only_value (k : knowledge) (a : operand) : option Z :=
+  match poly_range (ranges k) (poly_of a) with
+  | Some (lo, hi) => if lo =? hi then Some lo else None
+  | None => None
+  end.
+
+(** A bitwise definition whose operands are known. *)
+Definition evaluated (s : setting) (k : knowledge) (i : N) : option fact :=
+  match lookup (defined s) i with
+  | Some (Logic f bits a b) =>
+      match only_value k a, only_value k b with
+      | Some x, Some y => Some (Known true (affine (- (bitwise f x y mod 2 ^ bits)) [(1, first_of i)]))
+      | _, _ => None
+      end
+  | _ => None
+  end.
+
+(** A bitwise definition whose operands are equal. *)
+Definition idempotent (s : setting) (k : knowledge) (i : N) (sum : combination) : option fact :=
+  match lookup (defined s) i with
+  | Some (Logic f bits a b) =>
+      if shows_zero s k (affine 0 [(1, a); (-1, b)]) sum then
+        match f with
+        | Xor => Some (Known true (variable (first_var i)))
+        | _ => if is_word k bits a then Some (Known true (affine 0 [(1, first_of i); (-1, a)])) else None
+        end
+      else None
+  | _ => None
+  end.

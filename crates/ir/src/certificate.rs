@@ -67,6 +67,17 @@ pub enum Step {
         /// Equations whose sum equals that operand, coefficient by coefficient, modulo 2^k.
         multiple: Combination,
     },
+    /// x − (a op b) = 0, for the bitwise definition with this index, if the present range of each
+    /// operand is a single value.
+    Evaluate(u32),
+    /// A bitwise definition x = a op b whose operands are equal: x = 0 for `Xor`, and x − a = 0
+    /// otherwise.
+    SameOperands {
+        /// The index of the definition.
+        definition: u32,
+        /// Equations whose sum is a − b.
+        sum: Combination,
+    },
     /// A lemma by cases. The first case starts by pushing poly ≥ 0, and the second by pushing
     /// −poly − 1 ≥ 0. Only the conclusions are pushed afterwards.
     Lemma(Poly, Case, Case),

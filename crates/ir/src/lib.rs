@@ -7,7 +7,9 @@
 
 mod builder;
 pub mod certificate;
+mod check;
 mod contract;
+mod convert;
 mod describe;
 pub mod driver;
 mod library;
@@ -17,7 +19,9 @@ mod sample;
 mod signature;
 
 pub use builder::Builder;
+pub use check::{Rejection, meets};
 pub use contract::{Contract, Expr, Formula};
+pub use convert::{FromKernel, ToKernel};
 pub use describe::{Description, show_number};
 pub use library::{Operation, Representation};
 pub use program::{Atom, BitOp, Op, Program, Statement};

@@ -15,3 +15,13 @@ pub fn option_map<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, T2>, o: 
     None => None,
   }
 }
+
+pub fn xorb(b1: &bool, b2: &bool) -> bool {
+  match (b1) {
+    true => match (b2) {
+      true => false,
+      false => true,
+    },
+    false => Clone::clone(b2),
+  }
+}

@@ -2,6 +2,28 @@
 
 use crate::prelude::*;
 
+pub fn existsb<T1: Clone + 'static>(f: &Fun<T1, bool>, l: &List<T1>) -> bool {
+  let mut f = f;
+  let mut l = l;
+  loop {
+    let __next = match List::split(l) {
+      None => return false,
+      Some((a, l0)) => match (Fun::call(f, a)) {
+        true => return true,
+        false => (f, l0, ),
+      },
+    };
+    (f, l, ) = __next;
+  }
+}
+
+pub fn flat_map<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, List<T2>>, l: &List<T1>) -> List<T2> {
+  match List::split(l) {
+    None => List::new(),
+    Some((x, t)) => datatypes::app(&Fun::call(f, x), &list::flat_map(f, t)),
+  }
+}
+
 pub fn fold_left<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, Fun<T2, T1>>, l: &List<T2>, a0: &T1) -> T1 {
   let mut f = f;
   let mut l = l;
@@ -15,9 +37,62 @@ pub fn fold_left<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, Fun<T2, T
   }
 }
 
+pub fn forallb<T1: Clone + 'static>(f: &Fun<T1, bool>, l: &List<T1>) -> bool {
+  let mut f = f;
+  let mut l = l;
+  loop {
+    let __next = match List::split(l) {
+      None => return true,
+      Some((a, l0)) => match (Fun::call(f, a)) {
+        true => (f, l0, ),
+        false => return false,
+      },
+    };
+    (f, l, ) = __next;
+  }
+}
+
 pub fn map<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, T2>, l: &List<T1>) -> List<T2> {
   match List::split(l) {
     None => List::new(),
     Some((a, t)) => List::cons(Fun::call(f, a), list::map(f, t)),
+  }
+}
+
+pub fn nth<T1: Clone + 'static>(n: &Int, l: &List<T1>, default: &T1) -> T1 {
+  let mut n = Clone::clone(n);
+  let mut l = l;
+  let mut default = default;
+  loop {
+    let __next = match Int::as_nat(&n) {
+      None => match List::split(l) {
+        None => return Clone::clone(default),
+        Some((x, _)) => return Clone::clone(x),
+      },
+      Some(m) => match List::split(l) {
+        None => return Clone::clone(default),
+        Some((_, t)) => (m, t, default, ),
+      },
+    };
+    (n, l, default, ) = __next;
+  }
+}
+
+pub fn repeat<T1: Clone + 'static>(x: &T1, n: &Int) -> List<T1> {
+  match Int::as_nat(n) {
+    None => List::new(),
+    Some(k) => List::cons(Clone::clone(x), list::repeat(x, &k)),
+  }
+}
+
+pub fn rev_append<T1: Clone + 'static>(l: &List<T1>, l__: &List<T1>) -> List<T1> {
+  let mut l = l;
+  let mut l__ = Clone::clone(l__);
+  loop {
+    let __next = match List::split(l) {
+      None => return l__,
+      Some((a, l0)) => (l0, List::cons(Clone::clone(a), l__), ),
+    };
+    (l, l__, ) = __next;
   }
 }
