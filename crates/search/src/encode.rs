@@ -206,6 +206,7 @@ fn code(instruction: &Instruction) -> Code {
         M::Shrd => Shrd_rm64_r64_imm8,
         M::Push => Push_r64,
         M::Pop => Pop_r64,
+        M::Jmp => Jmp_rm64,
         M::Ret => Retnq,
         M::Endbr64 => Endbr64,
     }

@@ -162,3 +162,25 @@ fn enter(address: *const u8, registers: &[u64; 16], stack: &[u64]) -> u64 {
 fn enter(_: *const u8, _: &[u64; 16], _: &[u64]) -> u64 {
     unreachable!("code is mapped only on x86-64")
 }
+
+/// The time-stamp ticks that a loop of the timing harness takes on its data.
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn time_loop(entry: *const u8, data: &mut [u64], rounds: u64) -> u64 {
+    use std::arch::x86_64::{_mm_lfence, _rdtsc};
+    // SAFETY: a loop has this signature, and stays within its data. Every x86-64 processor has
+    // both instructions. The fences keep the loop's work between the two readings.
+    unsafe {
+        let run: unsafe extern "sysv64" fn(*mut u64, u64) = std::mem::transmute(entry);
+        _mm_lfence();
+        let start = _rdtsc();
+        _mm_lfence();
+        run(data.as_mut_ptr(), rounds);
+        _mm_lfence();
+        _rdtsc().wrapping_sub(start).max(1)
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) fn time_loop(_: *const u8, _: &mut [u64], _: u64) -> u64 {
+    unreachable!("code is timed only on x86-64")
+}

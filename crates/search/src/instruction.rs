@@ -169,7 +169,7 @@ pub enum Mnemonic {
     /// The one-operand `imul`.
     ImulWide,
     Shl, Shr, Sar, Ror, Shlx, Shrx, Sarx, Rorx, Shld, Shrd,
-    Push, Pop, Ret, Endbr64,
+    Push, Pop, Jmp, Ret, Endbr64,
 }
 
 /// An instruction, with its destination first.

@@ -1,8 +1,14 @@
 //! The x86-64 back end: scheduling, register allocation and timing of word programs.
 //!
-//! [`compile`] gives good code at once, and the same bytes on every machine. Nothing here is
-//! trusted: the checker proves the bytes afterwards.
+//! [`compile`] gives good code at once, and the same bytes on every machine. [`search`] races
+//! several algorithms for one function and tunes the best by timing it on this processor.
+//! [`measure`] times routines side by side. Nothing here is trusted: the checker proves the bytes
+//! afterwards.
+//!
+//! A program is lowered to a graph of 64-bit operations. A *schedule* is an order of them and a few
+//! choices at each, from which one deterministic pass generates the instructions.
 
+mod compile;
 mod encode;
 mod error;
 mod executable;
@@ -11,30 +17,19 @@ mod graph;
 mod host;
 mod instruction;
 mod lower;
+mod model;
 mod order;
 mod schedule;
+mod search;
 mod target;
+mod timing;
 
-use ir::{Program, Signature};
-use x86::Routine;
-
+pub use compile::compile;
 pub use error::Error;
 pub use executable::Executable;
 pub use host::{host_name, host_runs};
 pub use instruction::Register;
+pub use model::{Estimate, Family, Statistics, estimate, static_cost, statistics};
+pub use search::{Budget, Finalist, Outcome, Progress, Settings, Standing, State, Stop, search};
 pub use target::{Cpu, Target, VectorSpills};
-
-/// Compiles a program without timing anything.
-pub fn compile(
-    program: &Program,
-    signature: &Signature,
-    target: &Target,
-) -> Result<Routine, Error> {
-    target.validate()?;
-    let graph = lower::lower(program, signature)?;
-    let orders = order::starting_orders(&graph, target).into_iter();
-    let schedules = orders.map(|order| schedule::Schedule::new(&graph, order));
-    let listings = schedules.map(|schedule| generate::generate(&graph, &schedule, target));
-    let best = listings.min_by_key(|listing| listing.instructions.len());
-    Ok(encode::encode(&best.expect("there is always one order")))
-}
+pub use timing::{Contender, Cycles, Objective, Timing, measure};

@@ -26,6 +26,10 @@ impl Choices {
     pub fn has(self, choice: Choices) -> bool {
         self.0 & choice.0 != 0
     }
+
+    pub fn flip(&mut self, choice: Choices) {
+        self.0 ^= choice.0;
+    }
 }
 
 /// Every decision about one program's code.
@@ -53,5 +57,17 @@ impl Schedule {
             saved_registers: Schedule::ALL_SAVED,
             vector_spills: false,
         }
+    }
+
+    /// Whether it has each of the graph's operations once, after those that it uses.
+    pub(crate) fn fits(&self, graph: &Graph) -> bool {
+        let count = graph.nodes.len();
+        let mut placed = vec![false; count];
+        let place = |node: usize| {
+            let ready = node < count && graph.predecessors(node).all(|before| placed[before]);
+            ready && !std::mem::replace(&mut placed[node], true)
+        };
+        let complete = self.order.len() == count && self.choices.len() == count;
+        complete && self.order.iter().map(|&node| node as usize).all(place)
     }
 }

@@ -14,7 +14,7 @@ mod products;
 mod registers;
 mod sums;
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::graph::{Cell, Graph, Kind, Node, Origin, Value};
 use crate::instruction::{
@@ -77,7 +77,7 @@ struct Generator<'a> {
     vectors: u8,
     free_vectors: Vec<u8>,
     vector_limit: u8,
-    constant_indices: HashMap<u64, u32>,
+    constant_indices: FxHashMap<u64, u32>,
     listing: Listing,
 }
 
@@ -123,7 +123,7 @@ impl<'a> Generator<'a> {
             vectors: 0,
             free_vectors: Vec::new(),
             vector_limit: u8::from(use_vectors) * target.scratch_vectors(),
-            constant_indices: HashMap::new(),
+            constant_indices: FxHashMap::default(),
             listing: Listing::default(),
         };
         generator

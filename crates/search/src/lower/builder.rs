@@ -2,9 +2,8 @@
 //!
 //! Only plain interval reasoning is used, which the prover can always repeat on the machine code.
 
-use std::collections::HashMap;
-
 use ir::{BitOp, Passing, Signature};
+use rustc_hash::FxHashMap;
 
 use super::bytes::Run;
 use crate::graph::{Graph, Kind, Node, Origin, Shift, Value};
@@ -16,9 +15,9 @@ pub struct Builder {
     pub graph: Graph,
     /// An upper bound on each value.
     bounds: Vec<u64>,
-    leaves: HashMap<Origin, Value>,
+    leaves: FxHashMap<Origin, Value>,
     /// The values that are consecutive bytes of an input.
-    pub(super) runs: HashMap<Value, Run>,
+    pub(super) runs: FxHashMap<Value, Run>,
     /// The size of each parameter's array, in bytes.
     pub(super) sizes: Vec<u32>,
 }
@@ -42,8 +41,8 @@ impl Builder {
         let mut builder = Builder {
             graph: Graph::default(),
             bounds: Vec::new(),
-            leaves: HashMap::new(),
-            runs: HashMap::new(),
+            leaves: FxHashMap::default(),
+            runs: FxHashMap::default(),
             sizes: signature.parameters.iter().map(size).collect(),
         };
         let reserved = [builder.value(Origin::Constant(0), 0), builder.constant(0)];

@@ -1,8 +1,7 @@
 //! The last steps of lowering: drop what is unused, fuse shifts into sums, and note aliasing.
 
-use std::collections::HashMap;
-
 use ir::{BitOp, Signature};
+use rustc_hash::FxHashMap;
 
 use crate::graph::{Cell, Graph, Kind, Node, Origin, Shift, Value};
 
@@ -111,7 +110,7 @@ fn overwrites(graph: &Graph, signature: &Signature) -> Vec<Vec<Value>> {
         _ => unreachable!("cells are reached through pointers"),
     };
     let offsets = |cell: Cell| cell.offset..cell.offset + u32::from(cell.bytes);
-    let mut readers: HashMap<u32, Vec<(usize, Value)>> = HashMap::new();
+    let mut readers: FxHashMap<u32, Vec<(usize, Value)>> = FxHashMap::default();
     for (index, &origin) in (0..).zip(&graph.origins) {
         if let Origin::Cell(cell) = origin {
             for offset in offsets(cell) {
