@@ -78,34 +78,27 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// The whole body: steps, stores, and the return of the result as `returned` spells it.
-    pub fn lines(&self, returned: impl Fn(&str) -> String) -> Vec<String> {
-        let steps = self
-            .steps
-            .live()
-            .map(|(index, step)| self.step(index, step));
-        steps.chain(self.ending(returned)).collect()
+    /// The steps, then the stores.
+    pub fn lines(&self) -> Vec<String> {
+        let steps = self.steps.live();
+        let steps = steps.map(|(index, step)| self.step(index, step));
+        steps.chain(self.stores()).collect()
     }
 
-    /// The stores and the return.
-    pub fn ending(&self, returned: impl Fn(&str) -> String) -> Vec<String> {
+    /// The stores.
+    pub fn stores(&self) -> Vec<String> {
         let end = self.dialect.terminator();
-        let mut outputs = self.steps.outputs.iter();
-        let mut lines = Vec::new();
-        for ((place, bits), &value) in self
-            .signature
-            .stored_outputs()
-            .into_iter()
-            .zip(&mut outputs)
-        {
-            let value = self.operand(value, bits);
-            lines.push(format!("{} = {value}{end}", (self.cell)(place)));
-        }
-        for (bits, &value) in self.signature.returns.into_iter().zip(outputs) {
-            let value = returned(&self.operand(value, bits));
-            lines.push(format!("return {value}{end}"));
-        }
-        lines
+        let places = self.signature.stored_outputs().into_iter();
+        let store = |((place, bits), &value)| {
+            let (cell, value) = ((self.cell)(place), self.operand(value, bits));
+            format!("{cell} = {value}{end}")
+        };
+        places.zip(&self.steps.outputs).map(store).collect()
+    }
+
+    /// The value to return, if there is one.
+    pub fn returned(&self) -> Option<String> {
+        Some(self.operand(*self.steps.outputs.last()?, self.signature.returns?))
     }
 
     /// The parameters that the body never mentions.

@@ -1,13 +1,16 @@
 //! The C library: `NAME.h` and `NAME.c`.
 
-use ir::{Access, Parameter, Passing, Signature};
+use ir::driver::Kernel;
+use ir::{Access, Passing};
 use itertools::Itertools;
 use x86::Abi;
 
 use crate::body::{Body, Dialect, Target, operator};
+use crate::calls::{self, Calls, Passed};
+use crate::library::{Code, Unit};
 use crate::lower::{Features, Form, Pair};
-use crate::text::{block_comment, comment, fill, parameter_name, prefixed};
-use crate::{File, Function, Library, describe};
+use crate::text::{block_comment, fill, prefixed};
+use crate::{File, Library, answers};
 
 /// C's spellings. They call the helpers of [`C::helpers`].
 pub struct C<'a> {
@@ -101,183 +104,133 @@ pub fn assembly_condition(name: &str, abi: Abi) -> String {
     )
 }
 
-/// `NAME.h` and `NAME.c`.
+/// `NAME.h` and `NAME.c`, and known-answer tests that `make check` runs.
 pub fn files(library: &Library) -> Vec<File> {
     let name = library.name.as_str();
     let condition = match library.has_assembly() {
         true => assembly_condition(name, library.abi),
         false => "0".to_owned(),
     };
-    let functions = || library.functions.iter();
-    let declarations = functions()
-        .filter(|f| f.public)
-        .map(|f| declaration(library, f));
-    let definitions = functions().map(|f| definition(library, f));
+    let units = library.units();
+    let declarations = units.iter().filter_map(|u| declaration(library, u));
+    let definitions = units.iter().map(|u| definition(library, u));
     let values = [
-        ("name", name),
-        ("NAME", &name.to_uppercase()),
-        (
-            "representation",
-            &comment(" * ", &describe::representation(library)),
-        ),
-        (
-            "provenance",
-            &comment(" * ", &format!("Recreate: {}", library.provenance)),
-        ),
-        ("limbs", &library.limbs().to_string()),
-        ("bytes", &library.bytes().to_string()),
-        ("word", &library.representation.word_bits.to_string()),
-        ("condition", &condition),
+        ("condition", condition.as_str()),
         ("helpers", &helpers(library)),
         ("declarations", &declarations.collect_vec().join("\n")),
         ("definitions", &definitions.collect_vec().join("\n")),
+        ("answers", &answers::rows(library, "  ")),
     ];
-    let header = fill(include_str!("../templates/c/library.h"), &values);
-    let source = fill(include_str!("../templates/c/library.c"), &values);
+    let file = |path: &str, template| File::new(path, library.fill(template, " * ", &values));
     vec![
-        File::new(format!("{name}.h"), header),
-        File::new(format!("{name}.c"), source),
+        file(&format!("{name}.h"), include_str!("../templates/c/library.h")),
+        file(&format!("{name}.c"), include_str!("../templates/c/library.c")),
+        file("test/known_answers.c", include_str!("../templates/c/known_answers.c")),
+        file("Makefile", include_str!("../templates/c/Makefile")),
     ]
 }
 
 fn helpers(library: &Library) -> String {
-    let name = library.name.as_str();
-    let statements = library.functions.iter().flat_map(|f| &f.program.statements);
+    let units = library.units();
+    let statements = units.iter().flat_map(|unit| match unit.code {
+        Code::Program(program) => &program.statements[..],
+        Code::Driver(_) => &[],
+    });
     let sizes = statements.map(|statement| statement.bits).unique().sorted();
-    let mut helpers = sizes
-        .map(|bits| C { prefix: name }.helpers(bits))
-        .collect_vec();
-    if library
-        .functions
-        .iter()
-        .any(|f| f.assembly.routines().len() == 2)
-    {
-        let values = [("name", name), ("NAME", &name.to_uppercase())];
-        helpers.push(fill(include_str!("../templates/c/cpuid.h"), &values));
+    let dialect = C { prefix: &library.name };
+    let mut helpers = sizes.map(|bits| dialect.helpers(bits)).collect_vec();
+    if units.iter().any(|unit| unit.assembly.routines().len() == 2) {
+        helpers.push(library.fill(include_str!("../templates/c/cpuid.h"), "", &[]));
     }
     helpers.join("\n")
 }
 
-fn parameter(library: &Library, parameter: &Parameter) -> String {
-    let name = parameter_name(&parameter.name);
-    match parameter.passing {
-        Passing::Scalar(bits) => format!("uint{bits}_t {name}"),
-        Passing::Array {
-            cell_bits,
-            len,
-            access,
-        } => {
+fn prototype(library: &Library, unit: &Unit, suffix: &str) -> String {
+    let parameter = |(name, passing): (String, &Passing)| match *passing {
+        Passing::Array { cell_bits, len, access } => {
             let qualifier = if access == Access::Read { "const " } else { "" };
-            if library.is_element(&parameter.passing) {
+            if library.is_element(passing) {
                 format!("{qualifier}{}_fe *{name}", library.name)
             } else {
                 format!("{qualifier}uint{cell_bits}_t {name}[{len}]")
             }
         }
-        Passing::FixedScalar(_) | Passing::FixedArray(_) => {
-            unreachable!("a library's constants are built in")
-        }
-    }
-}
-
-fn prototype(library: &Library, name: &str, signature: &Signature) -> String {
-    let result = match signature.returns {
-        None => "void",
-        Some(32) => "int",
-        Some(_) => "uint64_t",
+        _ => format!("uint64_t {name}"),
     };
-    let parameters = signature.parameters.iter().map(|p| parameter(library, p));
-    format!(
-        "{result} {}_{name}({})",
-        library.name,
-        parameters.format(", ")
-    )
+    let result = unit.signature.returns.map_or("void", |_| "int");
+    let parameters = unit.parameters().map(parameter).join(", ");
+    format!("{result} {}_{}{suffix}({parameters})", library.name, unit.name)
 }
 
-/// The prototypes of a function's routines, where they have names of their own.
-fn routine_prototypes(library: &Library, function: &Function) -> String {
-    let routines = function.assembly.routines().into_iter();
-    let named = routines.filter(|(suffix, _)| !suffix.is_empty() || !function.public);
-    let names = named.map(|(suffix, _)| format!("{}{suffix}", function.name));
-    let signature = &function.contract.signature;
-    names
-        .map(|name| prototype(library, &name, signature) + ";\n")
-        .collect()
-}
-
-fn declaration(library: &Library, function: &Function) -> String {
+fn declaration(library: &Library, unit: &Unit) -> Option<String> {
     let upper = library.name.to_uppercase();
-    let prototype = prototype(library, &function.name, &function.contract.signature);
-    let comment = block_comment(&describe::function(library, function));
-    match routine_prototypes(library, function).as_str() {
-        "" => format!("{comment}{upper}_API {prototype};\n"),
-        routines => {
-            format!("{comment}{upper}_API {prototype};\n#ifdef {upper}_ASM\n{routines}#endif\n")
-        }
+    let mut text = block_comment(unit.promise.as_ref()?);
+    text += &format!("{upper}_API {};\n", prototype(library, unit, ""));
+    if let [(first, _), (second, _)] = unit.assembly.routines()[..] {
+        let [first, second] = [first, second].map(|suffix| prototype(library, unit, suffix));
+        text += &format!("#ifdef {upper}_ASM\n{first};\n{second};\n#endif\n");
     }
+    Some(text)
 }
 
-fn definition(library: &Library, function: &Function) -> String {
+fn definition(library: &Library, unit: &Unit) -> String {
     let (name, upper) = (&library.name, library.name.to_uppercase());
-    let signature = &function.contract.signature;
-    let linkage = if function.public {
-        format!("{upper}_API")
-    } else {
-        "static".to_owned()
-    };
-    let head = format!(
-        "{linkage} {} {{\n",
-        prototype(library, &function.name, signature)
-    );
-    let portable = format!("{head}{}}}\n", prefixed("  ", body(library, function)));
-    let mut native = match function.public {
-        true => String::new(),
-        false => routine_prototypes(library, function),
-    };
-    match function.assembly.routines().len() {
-        0 => return portable,
-        1 => {}
-        _ => {
-            let arguments = signature
-                .parameters
-                .iter()
-                .map(|p| parameter_name(&p.name))
-                .join(", ");
-            let call = |suffix| format!("{name}_{}_{suffix}({arguments})", function.name);
-            let keyword = if signature.returns.is_some() {
-                "return "
-            } else {
-                ""
-            };
-            let (adx, baseline) = (call("adx"), call("baseline"));
-            native += &format!("{head}  {keyword}{name}_has_adx() ? {adx} : {baseline};\n}}\n");
+    let linkage = if unit.promise.is_some() { "API" } else { "KERNEL" };
+    let head = format!("{upper}_{linkage} {} {{\n", prototype(library, unit, ""));
+    let portable = format!("{head}{}}}\n", prefixed("  ", body(library, unit)));
+    match unit.assembly.routines()[..] {
+        [] => portable,
+        [(adx, _), (baseline, _)] => {
+            let arguments = unit.parameters().map(|(name, _)| name).join(", ");
+            let [adx, baseline] = [adx, baseline].map(|s| format!("{name}_{}{s}({arguments})", unit.name));
+            let keyword = unit.signature.returns.map_or("", |_| "return ");
+            let choice = format!("{head}  {keyword}{name}_has_adx() ? {adx} : {baseline};\n}}\n");
+            format!("#ifdef {upper}_ASM\n{choice}#else\n{portable}#endif\n")
         }
-    }
-    match native.as_str() {
-        "" => format!("#ifndef {upper}_ASM\n{portable}#endif\n"),
-        _ => format!("#ifdef {upper}_ASM\n{native}#else\n{portable}#endif\n"),
+        _ => format!("#ifndef {upper}_ASM\n{portable}#endif\n"),
     }
 }
 
-fn body(library: &Library, function: &Function) -> Vec<String> {
-    let signature = &function.contract.signature;
-    let name = |index: usize| parameter_name(&signature.parameters[index].name);
-    let cell = |(index, cell): (usize, usize)| match &signature.parameters[index].passing {
-        Passing::Scalar(_) => name(index),
-        array if library.is_element(array) => format!("{}->limb[{cell}]", name(index)),
-        _ => format!("{}[{cell}]", name(index)),
+fn body(library: &Library, unit: &Unit) -> Vec<String> {
+    let (mut lines, returned) = match unit.code {
+        Code::Driver(driver) => calls::body(&CCalls(library), driver),
+        Code::Program(program) => {
+            let cell = |(index, cell): ir::Place| match &unit.signature.parameters[index].passing {
+                array if library.is_element(array) => format!("{}->limb[{cell}]", unit.parameter(index)),
+                _ => unit.cell((index, cell)),
+            };
+            let dialect = C { prefix: &library.name };
+            let body = Body::new(&dialect, program, unit.signature, &cell);
+            let unused = body.unused_parameters().into_iter();
+            let unused = unused.map(|i| format!("(void){};", unit.parameter(i)));
+            (unused.chain(body.lines()).collect(), body.returned())
+        }
     };
-    let dialect = C {
-        prefix: &library.name,
-    };
-    let body = Body::new(&dialect, &function.program, signature, &cell);
-    let unused = body
-        .unused_parameters()
-        .into_iter()
-        .map(|i| format!("(void){};", name(i)));
-    let returned = |value: &str| match signature.returns {
-        Some(32) => format!("(int){value}"),
-        _ => value.to_owned(),
-    };
-    unused.chain(body.lines(returned)).collect()
+    lines.extend(returned.map(|value| format!("return (int){value};")));
+    lines
+}
+
+struct CCalls<'a>(&'a Library);
+
+impl Calls for CCalls<'_> {
+    const INDENT: &'static str = "  ";
+    const FLAG: &'static str = "uint32_t flag = 0;";
+
+    fn local(&self, name: &str, len: usize) -> String {
+        let representation = &self.0.representation;
+        match len == representation.limbs() {
+            true => format!("{}_fe {name}[1] = {{{{{{0}}}}}};", self.0.name),
+            false => format!("uint{}_t {name}[{len}] = {{0}};", representation.word_bits),
+        }
+    }
+
+    fn repeat(&self, count: u32) -> String {
+        format!("for (uint32_t i = 0; i < {count}; i++) {{")
+    }
+
+    fn call(&self, kernel: &Kernel, arguments: &[Passed], sets_flag: bool) -> String {
+        let arguments = arguments.iter().map(|argument| &argument.name).join(", ");
+        let assignment = if sets_flag { "flag = (uint32_t)" } else { "" };
+        format!("{assignment}{}_{}({arguments});", self.0.name, kernel.name)
+    }
 }

@@ -5,15 +5,22 @@
 //! templates of its package. The same [`Library`] always gives the same files.
 
 pub mod assembly;
+mod answers;
 pub mod body;
 pub mod c;
+mod calls;
 mod describe;
+pub mod go;
+pub mod java;
+pub mod json;
 mod library;
 pub mod lower;
+pub mod rust;
 pub mod text;
+pub mod zig;
 
 pub use c::assembly_condition;
-pub use library::{Assembly, File, Function, Library};
+pub use library::{Assembly, DriverFunction, File, Function, Library};
 
 /// Changes whenever the same library would be printed differently.
 pub const PRINTER_VERSION: u32 = 1;

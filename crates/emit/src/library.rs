@@ -1,7 +1,11 @@
 //! What the printers are given, and what they give back.
 
-use ir::{Contract, Passing, Program, Representation};
+use ir::driver::{Driver, DriverOperation};
+use ir::{Contract, Passing, Program, Representation, Signature};
+use itertools::Itertools;
 use x86::{Abi, Routine};
+
+use crate::{describe, text};
 
 /// A file of a generated library.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +34,9 @@ pub struct Library {
     pub representation: Representation,
     /// The straight-line functions, in the order of the header.
     pub functions: Vec<Function>,
+    /// The functions that loop over kernels. A kernel named after one of `functions` is printed
+    /// as a call to that function.
+    pub drivers: Vec<DriverFunction>,
     /// The calling convention of the machine code.
     pub abi: Abi,
     /// How to make the same files again: tool, version and arguments.
@@ -41,14 +48,65 @@ pub struct Library {
 pub struct Function {
     /// Its name, without the library's prefix: an ASCII identifier.
     pub name: String,
-    /// Whether users call it. Otherwise it only serves drivers.
-    pub public: bool,
     /// The contract that the program and the machine code meet.
     pub contract: Contract,
     /// The word program that portable source is printed from.
     pub program: Program,
     /// Its machine code.
     pub assembly: Assembly,
+}
+
+/// A function that is a driver.
+#[derive(Clone, Debug)]
+pub struct DriverFunction {
+    /// What it computes.
+    pub operation: DriverOperation,
+    /// The loops and kernels that portable source is printed from.
+    pub driver: Driver,
+    /// Its machine code, kernels included.
+    pub assembly: Assembly,
+}
+
+/// Anything that is printed as one function.
+pub(crate) struct Unit<'a> {
+    pub name: &'a str,
+    pub signature: &'a Signature,
+    pub code: Code<'a>,
+    pub assembly: &'a Assembly,
+    /// What it promises. Kernels that only drivers call are private, and promise nothing.
+    pub promise: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Code<'a> {
+    Program(&'a Program),
+    Driver(&'a Driver),
+}
+
+impl Unit<'_> {
+    /// The printed name of a parameter.
+    pub fn parameter(&self, index: usize) -> String {
+        text::parameter_name(&self.signature.parameters[index].name)
+    }
+
+    /// The printed name and the passing of each parameter.
+    pub fn parameters(&self) -> impl Iterator<Item = (String, &Passing)> + Clone {
+        let parameters = self.signature.parameters.iter();
+        parameters.map(|p| (text::parameter_name(&p.name), &p.passing))
+    }
+
+    /// A scalar parameter, or a cell of an array.
+    pub fn cell(&self, (index, cell): ir::Place) -> String {
+        match self.signature.parameters[index].passing {
+            Passing::Scalar(_) => self.parameter(index),
+            _ => format!("{}[{cell}]", self.parameter(index)),
+        }
+    }
+
+    /// Its promise as a comment.
+    pub fn comment(&self, prefix: &str) -> String {
+        text::comment(prefix, self.promise.as_deref().unwrap_or_default())
+    }
 }
 
 /// A function's machine code. With both routines, the library picks one at run time.
@@ -71,27 +129,76 @@ impl Assembly {
 }
 
 impl Library {
-    /// The length of an encoded element.
-    pub fn bytes(&self) -> usize {
-        use dashu_int::ops::BitTest;
-        self.representation.modulus.bit_len().div_ceil(8)
-    }
-
-    /// The number of limbs in an element.
-    pub fn limbs(&self) -> usize {
-        self.representation.weights.len()
-    }
-
     /// Whether any function has machine code.
     pub fn has_assembly(&self) -> bool {
-        self.functions
-            .iter()
-            .any(|f| !f.assembly.routines().is_empty())
+        self.units().iter().any(|u| !u.assembly.routines().is_empty())
+    }
+
+    /// Whether users can call a function of this name.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.functions.iter().any(|f| f.name == name)
+            || self.drivers.iter().any(|d| d.operation.name() == name)
+    }
+
+    /// The straight-line functions, the private kernels and the drivers, in that order.
+    pub(crate) fn units(&self) -> Vec<Unit<'_>> {
+        const NO_ASSEMBLY: &Assembly = &Assembly {
+            adx: None,
+            baseline: None,
+        };
+        let functions = self.functions.iter().map(|function| Unit {
+            name: &function.name,
+            signature: &function.contract.signature,
+            code: Code::Program(&function.program),
+            assembly: &function.assembly,
+            promise: Some(describe::function(function)),
+        });
+        let kernels = self.drivers.iter().flat_map(|d| &d.driver.kernels);
+        let kernels = kernels.map(|kernel| Unit {
+            name: &kernel.name,
+            signature: &kernel.signature,
+            code: Code::Program(&kernel.program),
+            assembly: NO_ASSEMBLY,
+            promise: None,
+        });
+        let drivers = self.drivers.iter().map(|function| Unit {
+            name: function.operation.name(),
+            signature: &function.driver.signature,
+            code: Code::Driver(&function.driver),
+            assembly: &function.assembly,
+            promise: Some(describe::driver(function.operation)),
+        });
+        let units = functions.chain(kernels).chain(drivers);
+        units.unique_by(|unit| unit.name).collect()
+    }
+
+    /// The public functions that are no standard operation. They take only elements.
+    pub(crate) fn formulas(&self) -> Vec<Unit<'_>> {
+        let standard = |name| ir::Operation::ALL.iter().any(|op| op.name() == name);
+        let units = self.units().into_iter().take(self.functions.len());
+        units.filter(|unit| !standard(unit.name)).collect()
+    }
+
+    /// A template with the sections that this library has, and its holes filled. Besides `values`,
+    /// every template may use the library's `name`, `NAME`, `limbs`, `bytes` and `word`,
+    /// and its `description` as a comment with `prefix` on each line.
+    pub(crate) fn fill(&self, template: &str, prefix: &str, values: &[(&str, &str)]) -> String {
+        let representation = &self.representation;
+        let common = [
+            ("name", self.name.as_str()),
+            ("NAME", &self.name.to_uppercase()),
+            ("limbs", &representation.limbs().to_string()),
+            ("bytes", &representation.bytes().to_string()),
+            ("word", &representation.word_bits.to_string()),
+            ("description", &text::comment(prefix, &describe::library(self))),
+        ];
+        let template = text::sections(template, |name| self.has(name));
+        text::fill(&template, &[values, &common].concat())
     }
 
     /// Whether an argument has the shape of an element.
     pub(crate) fn is_element(&self, passing: &Passing) -> bool {
         matches!(*passing, Passing::Array { cell_bits, len, .. }
-            if cell_bits == self.representation.word_bits && len == self.limbs())
+            if cell_bits == self.representation.word_bits && len == self.representation.limbs())
     }
 }

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ir::{Atom, BitOp, Op, Program, Statement};
 
 /// An operand of a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Value {
     /// A constant.
     Const(u64),
@@ -316,7 +316,11 @@ impl Lowering<'_> {
     }
 
     fn low_bits(&mut self, a: Value, k: u32) -> Value {
-        self.one(Form::Bitwise(BitOp::And), &[a, Value::Const((1 << k) - 1)])
+        let mask = (1 << k) - 1;
+        match a {
+            Value::Const(a) => Value::Const(a & mask),
+            _ => self.one(Form::Bitwise(BitOp::And), &[a, Value::Const(mask)]),
+        }
     }
 
     fn join(&mut self, a: Value, b: Value, k: u32) -> Value {

@@ -17,6 +17,21 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     text
 }
 
+/// Drops the sections of a template that need a function that the library lacks.
+///
+/// A line `//? f g` starts a section that needs `f` and `g`, and a bare `//?` one that needs nothing.
+pub fn sections(template: &str, has: impl Fn(&str) -> bool) -> String {
+    let mut keep = true;
+    let mut lines = template.lines().filter(|line| match line.trim().strip_prefix("//?") {
+        Some(needs) => {
+            keep = needs.split_whitespace().all(&has);
+            false
+        }
+        None => keep,
+    });
+    lines.join("\n") + if template.ends_with('\n') { "\n" } else { "" }
+}
+
 /// Each line behind a prefix, and ended by a newline.
 pub fn prefixed(prefix: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let line = |line: &str| format!("{}\n", format!("{prefix}{line}").trim_end());

@@ -3,12 +3,18 @@
  * Each function was printed from a word program that the checker accepted.
  * The printer and the compiler are trusted. In this source no branch or
  * address depends on a value, and every load comes before the first store.
- *
-{{provenance}} */
+ */
 #include "{{name}}.h"
 
 #ifndef {{NAME}}_LIMBSMITH_C
 #define {{NAME}}_LIMBSMITH_C
+
+/* A kernel goes unused when its callers are in assembly. */
+#ifdef __GNUC__
+#define {{NAME}}_KERNEL static __attribute__((unused))
+#else
+#define {{NAME}}_KERNEL static
+#endif
 
 {{helpers}}
 {{definitions}}

@@ -1,0 +1,58 @@
+//! Known answers for the tests that each package ships, computed with big integers alone.
+
+use dashu_int::UBig;
+use dashu_int::fast_div::ConstDivisor;
+use dashu_int::ops::BitTest;
+use itertools::Itertools;
+
+use crate::Library;
+use crate::text::prefixed;
+
+/// One quoted string and a comma a line, each behind `indent`.
+///
+/// A string holds little-endian numbers of the library's length in hexadecimal, with a space
+/// between them: any a and b, and then, modulo p,
+///
+/// | index | value | index | value |
+/// |---|---|---|---|
+/// | 2 | a | 8 | 1 / a, or 0 |
+/// | 3 | a + b | 9 | the even root of a² |
+/// | 4 | a − b | 10 | a + 256^length·b |
+/// | 5 | −a | 11 | the Legendre symbol of a, plus 1 |
+/// | 6 | a·b | 12 | a mod 2^64 |
+/// | 7 | a² | | |
+pub fn rows(library: &Library, indent: &str) -> String {
+    let p = &library.representation.modulus;
+    let bytes = library.representation.bytes();
+    let limit = UBig::ONE << (8 * bytes);
+    let ring = ConstDivisor::new(p.clone());
+    let hexadecimal = |x: UBig| {
+        let mut digits = x.to_le_bytes().into_vec();
+        digits.resize(bytes, 0);
+        format!("{:02x}", digits.iter().format(""))
+    };
+    let row = |(a, b): (&UBig, &UBig)| {
+        let (x, y) = (ring.reduce(a.clone()), ring.reduce(b.clone()));
+        let inverse = x.inv().map_or(UBig::ZERO, |inverse| inverse.residue());
+        let root = if x.residue().bit(0) { -&x } else { x.clone() };
+        let symbol = (x.pow(&(p >> 1)).residue() + 1u8) % p;
+        let arithmetic = [x.clone(), &x + &y, &x - &y, -&x, &x * &y, x.sqr()];
+        let low_word = a & UBig::from(u64::MAX);
+        let rest = [inverse, root.residue(), (a + &limit * b) % p, symbol, low_word % p];
+        let values = itertools::chain!([a.clone(), b.clone()], arithmetic.map(|x| x.residue()), rest);
+        format!("\"{}\",", values.map(hexadecimal).join(" "))
+    };
+    let operands = operands(p, bytes);
+    let pairs = operands.iter().zip(operands.iter().rev());
+    prefixed(indent, pairs.chain(operands.iter().tuple_windows()).map(row))
+}
+
+/// Values at which carries travel far, and powers of 7, which have no pattern.
+fn operands(p: &UBig, bytes: usize) -> Vec<UBig> {
+    let limit = UBig::ONE << (8 * bytes);
+    let ones = |bits: usize| (UBig::ONE << bits) - 1u8;
+    let edges = [UBig::ZERO, UBig::ONE, 2u8.into(), p >> 1, p - 2u8, p - 1u8, p.clone()];
+    let runs = [ones(8 * bytes), ones(p.bit_len() - 1), ones(4 * bytes), ones(4 * bytes) << (4 * bytes)];
+    let powers = (0..5).map(|i| UBig::from(7u8).pow(9 * bytes + 31 * i) % &limit);
+    itertools::chain!(edges, runs, powers).collect()
+}
