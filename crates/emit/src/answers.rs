@@ -38,21 +38,47 @@ pub fn rows(library: &Library, indent: &str) -> String {
         let symbol = (x.pow(&(p >> 1)).residue() + 1u8) % p;
         let arithmetic = [x.clone(), &x + &y, &x - &y, -&x, &x * &y, x.sqr()];
         let low_word = a & UBig::from(u64::MAX);
-        let rest = [inverse, root.residue(), (a + &limit * b) % p, symbol, low_word % p];
-        let values = itertools::chain!([a.clone(), b.clone()], arithmetic.map(|x| x.residue()), rest);
+        let rest = [
+            inverse,
+            root.residue(),
+            (a + &limit * b) % p,
+            symbol,
+            low_word % p,
+        ];
+        let values = itertools::chain!(
+            [a.clone(), b.clone()],
+            arithmetic.map(|x| x.residue()),
+            rest
+        );
         format!("\"{}\",", values.map(hexadecimal).join(" "))
     };
     let operands = operands(p, bytes);
     let pairs = operands.iter().zip(operands.iter().rev());
-    prefixed(indent, pairs.chain(operands.iter().tuple_windows()).map(row))
+    prefixed(
+        indent,
+        pairs.chain(operands.iter().tuple_windows()).map(row),
+    )
 }
 
 /// Values at which carries travel far, and powers of 7, which have no pattern.
 fn operands(p: &UBig, bytes: usize) -> Vec<UBig> {
     let limit = UBig::ONE << (8 * bytes);
     let ones = |bits: usize| (UBig::ONE << bits) - 1u8;
-    let edges = [UBig::ZERO, UBig::ONE, 2u8.into(), p >> 1, p - 2u8, p - 1u8, p.clone()];
-    let runs = [ones(8 * bytes), ones(p.bit_len() - 1), ones(4 * bytes), ones(4 * bytes) << (4 * bytes)];
+    let edges = [
+        UBig::ZERO,
+        UBig::ONE,
+        2u8.into(),
+        p >> 1,
+        p - 2u8,
+        p - 1u8,
+        p.clone(),
+    ];
+    let runs = [
+        ones(8 * bytes),
+        ones(p.bit_len() - 1),
+        ones(4 * bytes),
+        ones(4 * bytes) << (4 * bytes),
+    ];
     let powers = (0..5).map(|i| UBig::from(7u8).pow(9 * bytes + 31 * i) % &limit);
     itertools::chain!(edges, runs, powers).collect()
 }

@@ -94,12 +94,13 @@ impl Dialect for C<'_> {
 /// The preprocessor condition under which the assembly is in use. The `.S` file tests it too.
 pub fn assembly_condition(name: &str, abi: Abi) -> String {
     let platform = match abi {
-        Abi::Sysv => "!defined(_WIN32) && !defined(__CYGWIN__)",
-        Abi::Win64 => "(defined(_WIN32) || defined(__CYGWIN__))",
+        Abi::Sysv => " && !defined(_WIN32) && !defined(__CYGWIN__)",
+        // Elsewhere the header declares the convention.
+        Abi::Win64 => "",
     };
     let name = name.to_uppercase();
     format!(
-        "defined(__x86_64__) && !defined(__ILP32__) && {platform} \
+        "defined(__x86_64__) && !defined(__ILP32__){platform} \
          && !defined({name}_NO_ASM) && !defined({name}_HEADER_ONLY)"
     )
 }
@@ -116,6 +117,14 @@ pub fn files(library: &Library) -> Vec<File> {
     let definitions = units.iter().map(|u| definition(library, u));
     let values = [
         ("condition", condition.as_str()),
+        (
+            "convention",
+            if library.abi == Abi::Win64 {
+                " __attribute__((ms_abi))"
+            } else {
+                ""
+            },
+        ),
         ("helpers", &helpers(library)),
         ("declarations", &declarations.collect_vec().join("\n")),
         ("definitions", &definitions.collect_vec().join("\n")),
@@ -123,9 +132,18 @@ pub fn files(library: &Library) -> Vec<File> {
     ];
     let file = |path: &str, template| File::new(path, library.fill(template, " * ", &values));
     vec![
-        file(&format!("{name}.h"), include_str!("../templates/c/library.h")),
-        file(&format!("{name}.c"), include_str!("../templates/c/library.c")),
-        file("test/known_answers.c", include_str!("../templates/c/known_answers.c")),
+        file(
+            &format!("{name}.h"),
+            include_str!("../templates/c/library.h"),
+        ),
+        file(
+            &format!("{name}.c"),
+            include_str!("../templates/c/library.c"),
+        ),
+        file(
+            "test/known_answers.c",
+            include_str!("../templates/c/known_answers.c"),
+        ),
         file("Makefile", include_str!("../templates/c/Makefile")),
     ]
 }
@@ -137,7 +155,9 @@ fn helpers(library: &Library) -> String {
         Code::Driver(_) => &[],
     });
     let sizes = statements.map(|statement| statement.bits).unique().sorted();
-    let dialect = C { prefix: &library.name };
+    let dialect = C {
+        prefix: &library.name,
+    };
     let mut helpers = sizes.map(|bits| dialect.helpers(bits)).collect_vec();
     if units.iter().any(|unit| unit.assembly.routines().len() == 2) {
         helpers.push(library.fill(include_str!("../templates/c/cpuid.h"), "", &[]));
@@ -147,7 +167,11 @@ fn helpers(library: &Library) -> String {
 
 fn prototype(library: &Library, unit: &Unit, suffix: &str) -> String {
     let parameter = |(name, passing): (String, &Passing)| match *passing {
-        Passing::Array { cell_bits, len, access } => {
+        Passing::Array {
+            cell_bits,
+            len,
+            access,
+        } => {
             let qualifier = if access == Access::Read { "const " } else { "" };
             if library.is_element(passing) {
                 format!("{qualifier}{}_fe *{name}", library.name)
@@ -159,7 +183,10 @@ fn prototype(library: &Library, unit: &Unit, suffix: &str) -> String {
     };
     let result = unit.signature.returns.map_or("void", |_| "int");
     let parameters = unit.parameters().map(parameter).join(", ");
-    format!("{result} {}_{}{suffix}({parameters})", library.name, unit.name)
+    format!(
+        "{result} {}_{}{suffix}({parameters})",
+        library.name, unit.name
+    )
 }
 
 fn declaration(library: &Library, unit: &Unit) -> Option<String> {
@@ -168,21 +195,27 @@ fn declaration(library: &Library, unit: &Unit) -> Option<String> {
     text += &format!("{upper}_API {};\n", prototype(library, unit, ""));
     if let [(first, _), (second, _)] = unit.assembly.routines()[..] {
         let [first, second] = [first, second].map(|suffix| prototype(library, unit, suffix));
-        text += &format!("#ifdef {upper}_ASM\n{first};\n{second};\n#endif\n");
+        text +=
+            &format!("#ifdef {upper}_ASM\n{upper}_API {first};\n{upper}_API {second};\n#endif\n");
     }
     Some(text)
 }
 
 fn definition(library: &Library, unit: &Unit) -> String {
     let (name, upper) = (&library.name, library.name.to_uppercase());
-    let linkage = if unit.promise.is_some() { "API" } else { "KERNEL" };
+    let linkage = if unit.promise.is_some() {
+        "API"
+    } else {
+        "KERNEL"
+    };
     let head = format!("{upper}_{linkage} {} {{\n", prototype(library, unit, ""));
     let portable = format!("{head}{}}}\n", prefixed("  ", body(library, unit)));
     match unit.assembly.routines()[..] {
         [] => portable,
         [(adx, _), (baseline, _)] => {
             let arguments = unit.parameters().map(|(name, _)| name).join(", ");
-            let [adx, baseline] = [adx, baseline].map(|s| format!("{name}_{}{s}({arguments})", unit.name));
+            let [adx, baseline] =
+                [adx, baseline].map(|s| format!("{name}_{}{s}({arguments})", unit.name));
             let keyword = unit.signature.returns.map_or("", |_| "return ");
             let choice = format!("{head}  {keyword}{name}_has_adx() ? {adx} : {baseline};\n}}\n");
             format!("#ifdef {upper}_ASM\n{choice}#else\n{portable}#endif\n")
@@ -196,10 +229,14 @@ fn body(library: &Library, unit: &Unit) -> Vec<String> {
         Code::Driver(driver) => calls::body(&CCalls(library), driver),
         Code::Program(program) => {
             let cell = |(index, cell): ir::Place| match &unit.signature.parameters[index].passing {
-                array if library.is_element(array) => format!("{}->limb[{cell}]", unit.parameter(index)),
+                array if library.is_element(array) => {
+                    format!("{}->limb[{cell}]", unit.parameter(index))
+                }
                 _ => unit.cell((index, cell)),
             };
-            let dialect = C { prefix: &library.name };
+            let dialect = C {
+                prefix: &library.name,
+            };
             let body = Body::new(&dialect, program, unit.signature, &cell);
             let unused = body.unused_parameters().into_iter();
             let unused = unused.map(|i| format!("(void){};", unit.parameter(i)));

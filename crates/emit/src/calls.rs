@@ -54,7 +54,11 @@ pub fn blocks<C: Calls>(calls: &C, driver: &Driver) -> Vec<Vec<String>> {
     let line = |call: &Call| {
         let kernel = &driver.kernels[call.kernel];
         let arguments: Vec<Passed> = call.arguments.iter().map(passed).collect();
-        calls.call(kernel, &arguments, keeps_flag && kernel.signature.returns.is_some())
+        calls.call(
+            kernel,
+            &arguments,
+            keeps_flag && kernel.signature.returns.is_some(),
+        )
     };
     let mut blocks = Vec::new();
     for repeated in &driver.body {

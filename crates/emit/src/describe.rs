@@ -20,7 +20,12 @@ pub fn library(library: &Library) -> String {
     };
     [
         format!("Prime:    p = {}", number(r.modulus.clone())),
-        format!("Limbs:    {} of {} bits, with weights w = {{{}}}", r.limbs(), r.word_bits, r.weights.iter().format(", ")),
+        format!(
+            "Limbs:    {} of {} bits, with weights w = {{{}}}",
+            r.limbs(),
+            r.word_bits,
+            r.weights.iter().format(", ")
+        ),
         "Value:    the sum of limb[i] * 2^w[i]".to_owned(),
         format!("Valid:    value <= {}", number(r.value_max.clone())),
         format!("          limb[i] <= {bounds}"),
@@ -32,7 +37,9 @@ pub fn library(library: &Library) -> String {
 
 /// A function's purpose, then the contract that was checked.
 pub fn function(function: &Function) -> String {
-    let operation = Operation::ALL.into_iter().find(|op| op.name() == function.name);
+    let operation = Operation::ALL
+        .into_iter()
+        .find(|op| op.name() == function.name);
     let purpose = operation.map_or("a fused formula.", purpose);
     let mut contract = function.contract.describe();
     contract.layout.retain(|clause| !clause.starts_with("p = "));
@@ -66,9 +73,13 @@ fn purpose(operation: Operation) -> &'static str {
 pub fn driver(operation: DriverOperation) -> String {
     let purpose = match operation {
         DriverOperation::Inv => "r = 1 / a, and 0 if a is 0.",
-        DriverOperation::Sqrt => "1 and the even square root of a, or 0 and r = 0 if there is none.",
+        DriverOperation::Sqrt => {
+            "1 and the even square root of a, or 0 and r = 0 if there is none."
+        }
         DriverOperation::Legendre => "1 if a is a non-zero square, 0 if it is 0, and else -1.",
     };
     let name = operation.name();
-    format!("{name}: {purpose}\n\nRequires: a is valid\nEnsures:  any output is valid\nAssumes:  p is prime")
+    format!(
+        "{name}: {purpose}\n\nRequires: a is valid\nEnsures:  any output is valid\nAssumes:  p is prime"
+    )
 }

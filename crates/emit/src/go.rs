@@ -24,7 +24,10 @@ pub struct Go;
 
 impl Dialect for Go {
     fn features(&self) -> Features {
-        Features { widest: 64, barriers: false }
+        Features {
+            widest: 64,
+            barriers: false,
+        }
     }
 
     fn constant(&self, value: u64, _bits: u32) -> String {
@@ -49,7 +52,9 @@ impl Dialect for Go {
             Form::Select => format!("{c} ^ ({a} & ({b} ^ {c}))"),
             Form::WideMul => format!("uint64({a}) * uint64({b})"),
             // A constant must be in range to be converted, so the sign is extended by arithmetic.
-            Form::WideMulSigned => format!("uint64((int64({a}) ^ 1<<31 - 1<<31) * (int64({b}) ^ 1<<31 - 1<<31))"),
+            Form::WideMulSigned => {
+                format!("uint64((int64({a}) ^ 1<<31 - 1<<31) * (int64({b}) ^ 1<<31 - 1<<31))")
+            }
             Form::WideJoin => format!("uint64({a}) | uint64({b})<<32"),
             Form::WideShr(0) => format!("uint32({a})"),
             Form::WideShr(k) => format!("uint32({a} >> {k})"),
@@ -80,29 +85,53 @@ pub fn files(library: &Library) -> Result<Vec<File>, Unprintable> {
     let units = library.units();
     let functions = units.iter().map(|unit| function(library, unit)).join("");
     let formulas = library.formulas().iter().map(formula).join("");
-    let native = || units.iter().filter(|unit| !unit.assembly.routines().is_empty());
+    let native = || {
+        units
+            .iter()
+            .filter(|unit| !unit.assembly.routines().is_empty())
+    };
     let values = [
         ("functions", functions.as_str()),
         ("formulas", &formulas),
         ("answers", &answers::rows(library, "\t")),
         ("declarations", &native().map(declarations).join("")),
         ("fallbacks", &native().map(fallback).join("")),
-        ("routines", &native().map(assembly).collect::<Result<String, _>>()?),
+        (
+            "routines",
+            &native().map(assembly).collect::<Result<String, _>>()?,
+        ),
     ];
     let mut templates = vec![
         ("go.mod", include_str!("../templates/go/go.mod.txt")),
         ("element.go", include_str!("../templates/go/element.go")),
-        ("element_test.go", include_str!("../templates/go/element_test.go")),
+        (
+            "element_test.go",
+            include_str!("../templates/go/element_test.go"),
+        ),
         ("limbs.go", include_str!("../templates/go/limbs.go")),
     ];
     if library.has_assembly() {
         templates.extend([
-            ("limbs_amd64.go", include_str!("../templates/go/limbs_amd64.go")),
-            ("limbs_amd64.s", include_str!("../templates/go/limbs_amd64.s")),
-            ("limbs_noasm.go", include_str!("../templates/go/limbs_noasm.go")),
+            (
+                "limbs_amd64.go",
+                include_str!("../templates/go/limbs_amd64.go"),
+            ),
+            (
+                "limbs_amd64.s",
+                include_str!("../templates/go/limbs_amd64.s"),
+            ),
+            (
+                "limbs_noasm.go",
+                include_str!("../templates/go/limbs_noasm.go"),
+            ),
         ]);
     }
-    let file = |(path, template)| File::new(format!("go/{path}"), library.fill(template, "//\t", &values));
+    let file = |(path, template)| {
+        File::new(
+            format!("go/{path}"),
+            library.fill(template, "//\t", &values),
+        )
+    };
     Ok(templates.into_iter().map(file).collect())
 }
 
@@ -116,7 +145,11 @@ fn head(unit: &Unit, suffix: &str) -> String {
         _ => format!("{name} uint64"),
     });
     let result = unit.signature.returns.map_or("", |_| " uint32");
-    format!("func {}{suffix}({}){result}", symbol(unit.name), parameters.format(", "))
+    format!(
+        "func {}{suffix}({}){result}",
+        symbol(unit.name),
+        parameters.format(", ")
+    )
 }
 
 fn function(library: &Library, unit: &Unit) -> String {
@@ -129,10 +162,18 @@ fn function(library: &Library, unit: &Unit) -> String {
         }
     };
     lines.extend(returned.map(|value| format!("return {value}")));
-    let suffix = if unit.assembly.routines().is_empty() { "" } else { "_generic" };
+    let suffix = if unit.assembly.routines().is_empty() {
+        ""
+    } else {
+        "_generic"
+    };
     let comment = unit.comment("// ");
     let gap = if comment.is_empty() { "" } else { "\n" };
-    format!("\n{comment}{gap}{} {{\n{}}}\n", head(unit, suffix), prefixed("\t", lines))
+    format!(
+        "\n{comment}{gap}{} {{\n{}}}\n",
+        head(unit, suffix),
+        prefixed("\t", lines)
+    )
 }
 
 struct GoCalls(u32);
@@ -150,20 +191,29 @@ impl Calls for GoCalls {
     }
 
     fn call(&self, kernel: &Kernel, arguments: &[Passed], sets_flag: bool) -> String {
-        let arguments = arguments.iter().map(|Passed { argument, name }| match argument {
-            Argument::Flag => "uint64(flag)".to_owned(),
-            Argument::Local(_) => format!("&{name}"),
-            Argument::Parameter(_) => name.clone(),
-        });
+        let arguments = arguments
+            .iter()
+            .map(|Passed { argument, name }| match argument {
+                Argument::Flag => "uint64(flag)".to_owned(),
+                Argument::Local(_) => format!("&{name}"),
+                Argument::Parameter(_) => name.clone(),
+            });
         let assignment = if sets_flag { "flag = " } else { "" };
-        format!("{assignment}{}({})", symbol(&kernel.name), arguments.format(", "))
+        format!(
+            "{assignment}{}({})",
+            symbol(&kernel.name),
+            arguments.format(", ")
+        )
     }
 }
 
 fn formula(unit: &Unit) -> String {
     let name = upper_camel_case(unit.name);
     let parameters = unit.parameters().map(|(name, _)| name).join(", ");
-    let arguments = unit.parameters().map(|(name, _)| format!("&{name}.limbs")).join(", ");
+    let arguments = unit
+        .parameters()
+        .map(|(name, _)| format!("&{name}.limbs"))
+        .join(", ");
     format!(
         "\n// {name} is a fused formula. Its outputs come first.\n\
          func {name}({parameters} *Element) {{\n\tfe{name}({arguments})\n}}\n"
@@ -173,19 +223,39 @@ fn formula(unit: &Unit) -> String {
 fn fallback(unit: &Unit) -> String {
     let arguments = unit.parameters().map(|(name, _)| name).join(", ");
     let keyword = unit.signature.returns.map_or("", |_| "return ");
-    format!("\n{} {{\n\t{keyword}{}_generic({arguments})\n}}\n", head(unit, ""), symbol(unit.name))
+    format!(
+        "\n{} {{\n\t{keyword}{}_generic({arguments})\n}}\n",
+        head(unit, ""),
+        symbol(unit.name)
+    )
 }
 
 /// The suffix of each routine's stub. Code that needs no choice takes the function's own name.
 fn stubs<'a>(unit: &Unit<'a>) -> Vec<(&'static str, &'a Routine)> {
-    let baseline = if unit.assembly.adx.is_some() { "_baseline" } else { "" };
+    let baseline = if unit.assembly.adx.is_some() {
+        "_baseline"
+    } else {
+        ""
+    };
     let adx = unit.assembly.adx.iter().map(|routine| ("_adx", routine));
-    adx.chain(unit.assembly.baseline.iter().map(|routine| (baseline, routine))).collect()
+    adx.chain(
+        unit.assembly
+            .baseline
+            .iter()
+            .map(|routine| (baseline, routine)),
+    )
+    .collect()
 }
 
 fn declarations(unit: &Unit) -> String {
-    let suffixes = stubs(unit).into_iter().map(|(suffix, _)| suffix).chain([""]).unique();
-    suffixes.map(|suffix| format!("\n//go:noescape\n{}\n", head(unit, suffix))).collect()
+    let suffixes = stubs(unit)
+        .into_iter()
+        .map(|(suffix, _)| suffix)
+        .chain([""])
+        .unique();
+    suffixes
+        .map(|suffix| format!("\n//go:noescape\n{}\n", head(unit, suffix)))
+        .collect()
 }
 
 fn argument_bytes(unit: &Unit) -> usize {
@@ -196,7 +266,11 @@ fn assembly(unit: &Unit) -> Result<String, Unprintable> {
     let name = symbol(unit.name);
     let mut text = String::new();
     if unit.assembly.adx.is_some() {
-        let other = if unit.assembly.baseline.is_some() { "baseline" } else { "generic" };
+        let other = if unit.assembly.baseline.is_some() {
+            "baseline"
+        } else {
+            "generic"
+        };
         text += &format!(
             "\nTEXT ·{name}(SB), NOSPLIT|NOFRAME, $0-{}\n\tCMPB ·hasADX(SB), $0\n\tJEQ 2(PC)\n\
              \tJMP ·{name}_adx(SB)\n\tJMP ·{name}_{other}(SB)\n",
@@ -205,7 +279,11 @@ fn assembly(unit: &Unit) -> Result<String, Unprintable> {
     }
     for (suffix, routine) in stubs(unit) {
         let listing = Listing::of(routine, Syntax::Att, "")?;
-        let stack = listing.lines.iter().map(|line| stack_use(&line.instruction)).sum();
+        let stack = listing
+            .lines
+            .iter()
+            .map(|line| stack_use(&line.instruction))
+            .sum();
         let name = format!("{name}{suffix}");
         text += &stub(unit, &name, stack);
         text += &bytes(&name, routine, &listing);
@@ -240,27 +318,59 @@ fn stub(unit: &Unit, name: &str, stack: usize) -> String {
         let argument = format!("{parameter}+{}(FP)", 8 * index);
         lines.push(match REGISTERS.get(index) {
             Some(register) => format!("MOVQ {argument}, {register}"),
-            None => format!("MOVQ {argument}, AX; MOVQ AX, {}(SP)", below + 8 * (index - REGISTERS.len())),
+            None => format!(
+                "MOVQ {argument}, AX; MOVQ AX, {}(SP)",
+                below + 8 * (index - REGISTERS.len())
+            ),
         });
     }
-    lines.extend([format!("ADJSP $-{below}"), format!("CALL {name}_code<>(SB)"), format!("ADJSP ${below}")]);
-    lines.extend(unit.signature.returns.map(|_| format!("MOVL AX, ret+{}(FP)", 8 * count)));
-    let flags = if frame <= LARGEST_UNCHECKED_FRAME { "NOSPLIT" } else { "0" };
+    lines.extend([
+        format!("ADJSP $-{below}"),
+        format!("CALL {name}_code<>(SB)"),
+        format!("ADJSP ${below}"),
+    ]);
+    lines.extend(
+        unit.signature
+            .returns
+            .map(|_| format!("MOVL AX, ret+{}(FP)", 8 * count)),
+    );
+    let flags = if frame <= LARGEST_UNCHECKED_FRAME {
+        "NOSPLIT"
+    } else {
+        "0"
+    };
     let (arguments, lines) = (argument_bytes(unit), prefixed("\t", lines));
     format!("\nTEXT ·{name}(SB), {flags}, ${frame}-{arguments}\n{lines}\tRET\n")
 }
 
 fn bytes(name: &str, routine: &Routine, listing: &Listing) -> String {
     let block = routine.to_block();
-    let spell = |bytes: &[u8]| bytes.iter().map(|byte| format!("BYTE ${byte:#04x}")).join("; ");
+    let spell = |bytes: &[u8]| {
+        bytes
+            .iter()
+            .map(|byte| format!("BYTE ${byte:#04x}"))
+            .join("; ")
+    };
     let mut lines = Vec::new();
     for line in &listing.lines {
         let range = line.instruction.ip() as usize..line.instruction.next_ip() as usize;
         lines.push(format!("{} // {}", spell(&block[range]), line.text));
     }
     if !routine.constants.is_empty() {
-        lines.extend(block[routine.code.len()..routine.constants_offset()].chunks(8).map(spell));
-        lines.extend(routine.constants.iter().map(|word| format!("QUAD ${word:#018x}")));
+        lines.extend(
+            block[routine.code.len()..routine.constants_offset()]
+                .chunks(8)
+                .map(spell),
+        );
+        lines.extend(
+            routine
+                .constants
+                .iter()
+                .map(|word| format!("QUAD ${word:#018x}")),
+        );
     }
-    format!("\nTEXT {name}_code<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0\n{}", prefixed("\t", lines))
+    format!(
+        "\nTEXT {name}_code<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0\n{}",
+        prefixed("\t", lines)
+    )
 }

@@ -35,7 +35,10 @@ impl Java {
 
 impl Dialect for Java {
     fn features(&self) -> Features {
-        Features { widest: 64, barriers: false }
+        Features {
+            widest: 64,
+            barriers: false,
+        }
     }
 
     fn constant(&self, value: u64, bits: u32) -> String {
@@ -81,32 +84,72 @@ impl Dialect for Java {
         let (low, top) = (to[0].name, w - 1);
         let signed_high = format!("Math.multiplyHigh({a}, {b})");
         let [first, second] = match pair {
-            Pair::Add => [format!("{a} + {b} + {c}"), format!("(({a} & {b}) | (({a} | {b}) & ~{low})) >>> {top}")],
-            Pair::Sub => [format!("{a} - {b} - {c}"), format!("((~{a} & {b}) | ((~{a} | {b}) & {low})) >>> {top}")],
-            Pair::Mul => [format!("{a} * {b}"), format!("{signed_high} + (({a} >> 63) & {b}) + (({b} >> 63) & {a})")],
+            Pair::Add => [
+                format!("{a} + {b} + {c}"),
+                format!("(({a} & {b}) | (({a} | {b}) & ~{low})) >>> {top}"),
+            ],
+            Pair::Sub => [
+                format!("{a} - {b} - {c}"),
+                format!("((~{a} & {b}) | ((~{a} | {b}) & {low})) >>> {top}"),
+            ],
+            Pair::Mul => [
+                format!("{a} * {b}"),
+                format!("{signed_high} + (({a} >> 63) & {b}) + (({b} >> 63) & {a})"),
+            ],
             Pair::MulSigned => [format!("{a} * {b}"), signed_high],
         };
-        format!("{} {low} = {first}, {} = {second};", Java::word(w), to[1].name)
+        format!(
+            "{} {low} = {first}, {} = {second};",
+            Java::word(w),
+            to[1].name
+        )
     }
 }
 
 /// The Maven project, in the folder `java`.
 pub fn files(library: &Library) -> Vec<File> {
     let word = Java::word(library.representation.word_bits);
-    let methods = library.units().iter().map(|unit| methods(unit, word)).join("");
+    let methods = library
+        .units()
+        .iter()
+        .map(|unit| methods(unit, word))
+        .join("");
     let values = [
         ("type", word),
         ("methods", &prefixed("    ", methods.lines())),
-        ("formulas", &prefixed("    ", library.formulas().iter().map(formula).join("").lines())),
+        (
+            "formulas",
+            &prefixed(
+                "    ",
+                library.formulas().iter().map(formula).join("").lines(),
+            ),
+        ),
         ("answers", &answers::rows(library, "        ")),
     ];
-    let file = |path: String, template| File::new(format!("java/{path}"), library.fill(template, " * ", &values));
+    let file = |path: String, template| {
+        File::new(
+            format!("java/{path}"),
+            library.fill(template, " * ", &values),
+        )
+    };
     let source = |tree, class| format!("src/{tree}/java/{}/{class}.java", library.name);
     vec![
-        file("pom.xml".to_owned(), include_str!("../templates/java/pom.xml")),
-        file(source("main", "Fe"), include_str!("../templates/java/Fe.java")),
-        file(source("main", "Limbs"), include_str!("../templates/java/Limbs.java")),
-        file(source("test", "FeTest"), include_str!("../templates/java/FeTest.java")),
+        file(
+            "pom.xml".to_owned(),
+            include_str!("../templates/java/pom.xml"),
+        ),
+        file(
+            source("main", "Fe"),
+            include_str!("../templates/java/Fe.java"),
+        ),
+        file(
+            source("main", "Limbs"),
+            include_str!("../templates/java/Limbs.java"),
+        ),
+        file(
+            source("test", "FeTest"),
+            include_str!("../templates/java/FeTest.java"),
+        ),
     ]
 }
 
@@ -120,7 +163,10 @@ fn parameters(unit: &Unit) -> (String, String) {
         Passing::Array { cell_bits, .. } => format!("{}[] {name}", Java::word(cell_bits)),
         _ => format!("long {name}"),
     });
-    (declarations.collect_vec().join(", "), unit.parameters().map(|(name, _)| name).join(", "))
+    (
+        declarations.collect_vec().join(", "),
+        unit.parameters().map(|(name, _)| name).join(", "),
+    )
 }
 
 fn methods(unit: &Unit, word: &'static str) -> String {
@@ -128,10 +174,17 @@ fn methods(unit: &Unit, word: &'static str) -> String {
         Code::Program(program) => program_parts(unit, program),
         Code::Driver(driver) => driver_parts(unit, driver, word),
     };
-    let access = if unit.promise.is_some() { "public" } else { "private" };
+    let access = if unit.promise.is_some() {
+        "public"
+    } else {
+        "private"
+    };
     let result = unit.signature.returns.map_or("void", |_| "int");
     let (comment, name) = (unit.comment("// "), camel_case(unit.name));
-    let head = format!("{comment}{access} static {result} {name}({})", parameters(unit).0);
+    let head = format!(
+        "{comment}{access} static {result} {name}({})",
+        parameters(unit).0
+    );
     method(&head, lines) + &parts
 }
 
@@ -142,7 +195,10 @@ fn program_parts(unit: &Unit, program: &Program) -> (Vec<String>, String) {
     let steps = body.steps.live().collect_vec();
     let returned = body.returned().map(|value| format!("return {value};"));
     if steps.len() <= PART {
-        return (body.lines().into_iter().chain(returned).collect(), String::new());
+        return (
+            body.lines().into_iter().chain(returned).collect(),
+            String::new(),
+        );
     }
     let step_of = |value: &Value| match *value {
         Value::First(step) | Value::Second(step) => Some(step),
@@ -153,26 +209,62 @@ fn program_parts(unit: &Unit, program: &Program) -> (Vec<String>, String) {
         let is_earlier = |value: &Value| step_of(value).is_some_and(|step| step < start);
         values.into_iter().filter(is_earlier).unique().collect_vec()
     };
-    let operands = |part: &[(usize, &crate::lower::Step)]| part.iter().flat_map(|(_, step)| step.operands.clone()).collect();
-    let needs = parts.iter().map(|part| earlier(operands(part), part[0].0)).collect_vec();
+    let operands = |part: &[(usize, &crate::lower::Step)]| {
+        part.iter()
+            .flat_map(|(_, step)| step.operands.clone())
+            .collect()
+    };
+    let needs = parts
+        .iter()
+        .map(|part| earlier(operands(part), part[0].0))
+        .collect_vec();
     let outputs = earlier(body.steps.outputs.clone(), usize::MAX);
-    let slots: BTreeMap<Value, usize> = needs.iter().flatten().chain(&outputs).copied().unique().zip(0..).collect();
+    let slots: BTreeMap<Value, usize> = needs
+        .iter()
+        .flatten()
+        .chain(&outputs)
+        .copied()
+        .unique()
+        .zip(0..)
+        .collect();
     let load = |value: &Value| {
-        let cast = if body.width(*value) == 64 { "" } else { "(int) " };
-        Java.define(&body.name(*value), body.width(*value), &format!("{cast}kept[{}]", slots[value]))
+        let cast = if body.width(*value) == 64 {
+            ""
+        } else {
+            "(int) "
+        };
+        Java.define(
+            &body.name(*value),
+            body.width(*value),
+            &format!("{cast}kept[{}]", slots[value]),
+        )
     };
     let (name, (declarations, arguments)) = (camel_case(unit.name), parameters(unit));
     let mut lines = vec![format!("long[] kept = new long[{}];", slots.len())];
     let mut methods = String::new();
     for (number, (part, needs)) in parts.iter().zip(&needs).enumerate() {
-        let results = part.iter().flat_map(|&(index, _)| [Value::First(index), Value::Second(index)]);
-        let stores = results.filter_map(|value| Some(format!("kept[{}] = {};", slots.get(&value)?, body.name(value))));
+        let results = part
+            .iter()
+            .flat_map(|&(index, _)| [Value::First(index), Value::Second(index)]);
+        let stores = results.filter_map(|value| {
+            Some(format!(
+                "kept[{}] = {};",
+                slots.get(&value)?,
+                body.name(value)
+            ))
+        });
         let steps = part.iter().map(|&(index, step)| body.step(index, step));
         let head = format!("private static void {name}_{number}({declarations}, long[] kept)");
         methods += &method(&head, needs.iter().map(load).chain(steps).chain(stores));
         lines.push(format!("{name}_{number}({arguments}, kept);"));
     }
-    lines.extend(outputs.iter().map(load).chain(body.stores()).chain(returned));
+    lines.extend(
+        outputs
+            .iter()
+            .map(load)
+            .chain(body.stores())
+            .chain(returned),
+    );
     (lines, methods)
 }
 
@@ -180,13 +272,20 @@ fn driver_parts(unit: &Unit, driver: &Driver, word: &'static str) -> (Vec<String
     let calls = JavaCalls(word);
     let (name, (declarations, arguments)) = (camel_case(unit.name), parameters(unit));
     let locals = driver.locals.iter().enumerate();
-    let mut lines = vec![format!("{word}[][] t = new {word}[{}][];", driver.locals.len())];
+    let mut lines = vec![format!(
+        "{word}[][] t = new {word}[{}][];",
+        driver.locals.len()
+    )];
     lines.extend(locals.map(|(index, &len)| calls.local(&calls.local_name(index), len)));
     lines.push(JavaCalls::FLAG.to_owned());
     let mut methods = String::new();
     for (number, part) in calls::blocks(&calls, driver).chunks(PART).enumerate() {
-        let head = format!("private static int {name}_{number}({declarations}, {word}[][] t, int flag)");
-        methods += &method(&head, part.concat().into_iter().chain(["return flag;".to_owned()]));
+        let head =
+            format!("private static int {name}_{number}({declarations}, {word}[][] t, int flag)");
+        methods += &method(
+            &head,
+            part.concat().into_iter().chain(["return flag;".to_owned()]),
+        );
         lines.push(format!("flag = {name}_{number}({arguments}, t, flag);"));
     }
     lines.extend(driver.signature.returns.map(|_| "return flag;".to_owned()));
@@ -217,18 +316,46 @@ impl Calls for JavaCalls {
             _ => passed.name.clone(),
         });
         let assignment = if sets_flag { "flag = " } else { "" };
-        format!("{assignment}{}({});", camel_case(&kernel.name), arguments.format(", "))
+        format!(
+            "{assignment}{}({});",
+            camel_case(&kernel.name),
+            arguments.format(", ")
+        )
     }
 }
 
 fn formula(unit: &Unit) -> String {
-    let is_output = |passing: &Passing| matches!(passing, Passing::Array { access: Access::Write, .. });
+    let is_output = |passing: &Passing| {
+        matches!(
+            passing,
+            Passing::Array {
+                access: Access::Write,
+                ..
+            }
+        )
+    };
     let (outputs, inputs): (Vec<_>, Vec<_>) = unit.parameters().partition(|(_, p)| is_output(p));
     let results = outputs.iter().map(|(name, _)| name).join(", ");
-    let declarations = inputs.iter().map(|(name, _)| format!("Fe {name}")).join(", ");
-    let arguments = unit.parameters().map(|(name, _)| format!("{name}.limbs")).join(", ");
+    let declarations = inputs
+        .iter()
+        .map(|(name, _)| format!("Fe {name}"))
+        .join(", ");
+    let arguments = unit
+        .parameters()
+        .map(|(name, _)| format!("{name}.limbs"))
+        .join(", ");
     let name = camel_case(unit.name);
-    let head = format!("/** A fused formula. It returns {results}. */\npublic static Fe[] {name}({declarations})");
-    let locals = outputs.iter().map(|(name, _)| format!("Fe {name} = new Fe();"));
-    method(&head, locals.chain([format!("Limbs.{name}({arguments});"), format!("return new Fe[] {{{results}}};")]))
+    let head = format!(
+        "/** A fused formula. It returns {results}. */\npublic static Fe[] {name}({declarations})"
+    );
+    let locals = outputs
+        .iter()
+        .map(|(name, _)| format!("Fe {name} = new Fe();"));
+    method(
+        &head,
+        locals.chain([
+            format!("Limbs.{name}({arguments});"),
+            format!("return new Fe[] {{{results}}};"),
+        ]),
+    )
 }

@@ -19,10 +19,19 @@ pub fn files(library: &Library) -> Vec<File> {
     let mut entries = Vec::new();
     for unit in library.units() {
         let parameters = &unit.signature.parameters;
-        let is_element = |index: usize| unit.promise.is_some() && library.is_element(&parameters[index].passing);
+        let is_element =
+            |index: usize| unit.promise.is_some() && library.is_element(&parameters[index].passing);
         let max = |(index, cell): Place, _| is_element(index).then(|| limb_max[cell]);
-        let mut entry = head(&format!("{}_{}", library.name, unit.name), unit.signature, &max);
-        entry["contract"] = json!(unit.promise.as_ref().map(|text| text.lines().collect::<Vec<_>>()));
+        let mut entry = head(
+            &format!("{}_{}", library.name, unit.name),
+            unit.signature,
+            &max,
+        );
+        entry["contract"] = json!(
+            unit.promise
+                .as_ref()
+                .map(|text| text.lines().collect::<Vec<_>>())
+        );
         entry["body"] = match unit.code {
             Code::Program(program) => body(program, unit.signature),
             Code::Driver(driver) => {
@@ -57,7 +66,9 @@ fn side(signature: &Signature, wanted: Access) -> impl Iterator<Item = (usize, S
     };
     let stem = if wanted == Access::Read { "arg" } else { "out" };
     let indices = (0..signature.parameters.len()).filter(is_wanted);
-    indices.zip(1..).map(move |(index, number)| (index, format!("{stem}{number}")))
+    indices
+        .zip(1..)
+        .map(move |(index, number)| (index, format!("{stem}{number}")))
 }
 
 fn result_name(signature: &Signature) -> String {
@@ -65,7 +76,9 @@ fn result_name(signature: &Signature) -> String {
 }
 
 fn place(signature: &Signature, access: Access, (index, cell): Place) -> String {
-    let (_, name) = side(signature, access).find(|&(i, _)| i == index).expect("the place is on this side");
+    let (_, name) = side(signature, access)
+        .find(|&(i, _)| i == index)
+        .expect("the place is on this side");
     match signature.parameters[index].passing {
         Passing::Array { .. } => format!("{name}[{cell}]"),
         _ => name,
@@ -73,13 +86,22 @@ fn place(signature: &Signature, access: Access, (index, cell): Place) -> String 
 }
 
 /// A function without its body. `max` bounds a cell that is read or written, if its width does not.
-pub fn head(name: &str, signature: &Signature, max: &dyn Fn(Place, Access) -> Option<u64>) -> Value {
-    let hexadecimal = |max: Option<u64>, bits: u32| format!("{:#x}", max.unwrap_or(u64::MAX >> (64 - bits)));
+pub fn head(
+    name: &str,
+    signature: &Signature,
+    max: &dyn Fn(Place, Access) -> Option<u64>,
+) -> Value {
+    let hexadecimal =
+        |max: Option<u64>, bits: u32| format!("{:#x}", max.unwrap_or(u64::MAX >> (64 - bits)));
     let scalar = |name, bits, max| json!({"datatype": format!("u{bits}"), "name": name, "lbound": "0x0", "ubound": hexadecimal(max, bits)});
     let describe = |access| {
-        let parameter = move |(index, name): (usize, String)| match signature.parameters[index].passing {
+        let parameter = move |(index, name): (usize, String)| match signature.parameters[index]
+            .passing
+        {
             Passing::Array { cell_bits, len, .. } => {
-                let bounds: Vec<_> = (0..len).map(|cell| hexadecimal(max((index, cell), access), cell_bits)).collect();
+                let bounds: Vec<_> = (0..len)
+                    .map(|cell| hexadecimal(max((index, cell), access), cell_bits))
+                    .collect();
                 json!({"datatype": format!("u{cell_bits}[{len}]"), "name": name, "lbound": vec!["0x0"; len], "ubound": bounds})
             }
             Passing::Scalar(bits) => scalar(name, bits, max((index, 0), access)),
@@ -87,7 +109,9 @@ pub fn head(name: &str, signature: &Signature, max: &dyn Fn(Place, Access) -> Op
         };
         side(signature, access).map(parameter)
     };
-    let returned = signature.returns.map(|bits| scalar(result_name(signature), bits, None));
+    let returned = signature
+        .returns
+        .map(|bits| scalar(result_name(signature), bits, None));
     json!({
         "operation": name,
         "arguments": describe(Access::Read).collect::<Value>(),
@@ -110,14 +134,21 @@ pub fn body(program: &Program, signature: &Signature) -> Value {
     };
     let mut nodes = Vec::new();
     for (&statement, index) in program.statements.iter().zip(0..) {
-        nodes.extend(statement_nodes(statement, [&name(Atom::Low(index)), &name(Atom::High(index))], &name));
+        nodes.extend(statement_nodes(
+            statement,
+            [&name(Atom::Low(index)), &name(Atom::High(index))],
+            &name,
+        ));
     }
     // An input is copied before any output is stored, in case they are the same array.
     let stored = signature.stored_outputs().into_iter();
     let stored = stored.map(|(at, bits)| (place(signature, Access::Write, at), bits));
     let targets = stored.chain(signature.returns.map(|bits| (result_name(signature), bits)));
     let mut stores = Vec::new();
-    for (((target, bits), &atom), spare) in targets.zip(&program.outputs).zip(2 * program.statements.len() + 1..) {
+    for (((target, bits), &atom), spare) in targets
+        .zip(&program.outputs)
+        .zip(2 * program.statements.len() + 1..)
+    {
         let (datatype, mut source) = (format!("u{bits}"), name(atom));
         if matches!(atom, Atom::Input(_)) {
             let copy = format!("x{spare}");
@@ -129,11 +160,13 @@ pub fn body(program: &Program, signature: &Signature) -> Value {
     nodes.into_iter().chain(stores).collect()
 }
 
-fn statement_nodes(Statement { bits, op }: Statement, [low, high]: [&str; 2], name: &dyn Fn(Atom) -> String) -> Vec<Value> {
+fn statement_nodes(
+    Statement { bits, op }: Statement,
+    [low, high]: [&str; 2],
+    name: &dyn Fn(Atom) -> String,
+) -> Vec<Value> {
     let word = format!("u{bits}");
-    let pair = |operation, arguments| {
-        json!({"datatype": "(auto)", "name": [low, high], "operation": operation, "parameters": {"size": bits}, "arguments": arguments})
-    };
+    let pair = |operation, arguments| json!({"datatype": "(auto)", "name": [low, high], "operation": operation, "parameters": {"size": bits}, "arguments": arguments});
     let one = |result, operation: &str, arguments| node(&word, &[result], operation, arguments);
     let signed = |a| node(&format!("i{bits}"), &[], "static_cast", json!([name(a)]));
     let mask = |k: u32| format!("{:#x}", (1u64 << k) - 1);
@@ -142,12 +175,26 @@ fn statement_nodes(Statement { bits, op }: Statement, [low, high]: [&str; 2], na
         Op::Sub(a, b, c) => vec![pair("subborrowx", json!([c, a, b].map(name)))],
         Op::Mul(a, b) => vec![pair("mulx", json!([a, b].map(name)))],
         Op::MulSigned(a, b) => {
-            let product = node(&format!("i{}", 2 * bits), &[], "*", json!([signed(a), signed(b)]));
-            vec![one(low, "static_cast", json!([product])), one(high, ">>", json!([product, bits.to_string()]))]
+            let product = node(
+                &format!("i{}", 2 * bits),
+                &[],
+                "*",
+                json!([signed(a), signed(b)]),
+            );
+            vec![
+                one(low, "static_cast", json!([product])),
+                one(high, ">>", json!([product, bits.to_string()])),
+            ]
         }
-        Op::Split(a, k) => vec![one(low, "&", json!([name(a), mask(k)])), one(high, ">>", json!([name(a), k.to_string()]))],
+        Op::Split(a, k) => vec![
+            one(low, "&", json!([name(a), mask(k)])),
+            one(high, ">>", json!([name(a), k.to_string()])),
+        ],
         Op::Join(a, b, k) => {
-            let parts = [node(&word, &[], "&", json!([name(a), mask(k)])), node(&word, &[], "<<", json!([name(b), k.to_string()]))];
+            let parts = [
+                node(&word, &[], "&", json!([name(a), mask(k)])),
+                node(&word, &[], "<<", json!([name(b), k.to_string()])),
+            ];
             vec![one(low, "|", json!(parts))]
         }
         Op::Shl(a, k) => vec![one(low, "<<", json!([name(a), k.to_string()]))],
@@ -159,9 +206,16 @@ fn statement_nodes(Statement { bits, op }: Statement, [low, high]: [&str; 2], na
 }
 
 fn locals(driver: &Driver, bits: u32) -> Value {
-    let local = |(index, len)| json!({"datatype": format!("u{bits}[{len}]"), "name": format!("t{index}")});
+    let local =
+        |(index, len)| json!({"datatype": format!("u{bits}[{len}]"), "name": format!("t{index}")});
     let flag = json!({"datatype": "u32", "name": "flag", "value": "0x0"});
-    driver.locals.iter().enumerate().map(local).chain([flag]).collect()
+    driver
+        .locals
+        .iter()
+        .enumerate()
+        .map(local)
+        .chain([flag])
+        .collect()
 }
 
 /// A call lists its kernel's results under `name`, and its inputs under `arguments`.
@@ -172,13 +226,18 @@ fn driver_body(prefix: &str, driver: &Driver) -> Value {
         Argument::Flag => "flag".to_owned(),
         Argument::Parameter(index) => {
             let mut names = side(signature, Access::Read).chain(side(signature, Access::Write));
-            names.find(|&(i, _)| i == index).expect("a parameter is read or written").1
+            names
+                .find(|&(i, _)| i == index)
+                .expect("a parameter is read or written")
+                .1
         }
     };
     let call = |call: &Call| {
         let kernel = &driver.kernels[call.kernel];
-        let passed = |access| side(&kernel.signature, access).map(|(index, _)| name(call.arguments[index]));
-        let results = passed(Access::Write).chain(kernel.signature.returns.map(|_| "flag".to_owned()));
+        let passed =
+            |access| side(&kernel.signature, access).map(|(index, _)| name(call.arguments[index]));
+        let results =
+            passed(Access::Write).chain(kernel.signature.returns.map(|_| "flag".to_owned()));
         let function = format!("{prefix}_{}", kernel.name);
         json!({"datatype": "(auto)", "name": results.collect::<Value>(), "operation": "call",
                "parameters": {"function": function}, "arguments": passed(Access::Read).collect::<Value>()})
@@ -187,6 +246,13 @@ fn driver_body(prefix: &str, driver: &Driver) -> Value {
         json!({"datatype": "(auto)", "name": [], "operation": "repeat", "parameters": {"count": repeated.count},
                "arguments": repeated.calls.iter().map(call).collect::<Value>()})
     });
-    let returned = signature.returns.map(|_| node("u32", &[&result_name(signature)], "static_cast", json!(["flag"])));
+    let returned = signature.returns.map(|_| {
+        node(
+            "u32",
+            &[&result_name(signature)],
+            "static_cast",
+            json!(["flag"]),
+        )
+    });
     loops.chain(returned).collect()
 }

@@ -4,8 +4,8 @@
 //! one-line steps, [`body`] walks them, and each language adds a table of spellings and the
 //! templates of its package. The same [`Library`] always gives the same files.
 
-pub mod assembly;
 mod answers;
+pub mod assembly;
 pub mod body;
 pub mod c;
 mod calls;
@@ -15,6 +15,7 @@ pub mod java;
 pub mod json;
 mod library;
 pub mod lower;
+pub mod names;
 pub mod rust;
 pub mod text;
 pub mod zig;

@@ -131,7 +131,9 @@ impl Assembly {
 impl Library {
     /// Whether any function has machine code.
     pub fn has_assembly(&self) -> bool {
-        self.units().iter().any(|u| !u.assembly.routines().is_empty())
+        self.units()
+            .iter()
+            .any(|u| !u.assembly.routines().is_empty())
     }
 
     /// Whether users can call a function of this name.
@@ -190,7 +192,10 @@ impl Library {
             ("limbs", &representation.limbs().to_string()),
             ("bytes", &representation.bytes().to_string()),
             ("word", &representation.word_bits.to_string()),
-            ("description", &text::comment(prefix, &describe::library(self))),
+            (
+                "description",
+                &text::comment(prefix, &describe::library(self)),
+            ),
         ];
         let template = text::sections(template, |name| self.has(name));
         text::fill(&template, &[values, &common].concat())

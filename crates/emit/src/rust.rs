@@ -29,7 +29,10 @@ impl Rust {
 
 impl Dialect for Rust {
     fn features(&self) -> Features {
-        Features { widest: 128, barriers: true }
+        Features {
+            widest: 128,
+            barriers: true,
+        }
     }
 
     fn constant(&self, value: u64, bits: u32) -> String {
@@ -55,7 +58,9 @@ impl Dialect for Rust {
             Form::NonZero => format!("({a} | {a}.wrapping_neg()) >> {}", w - 1),
             Form::Select => format!("{c} ^ ({a} & ({b} ^ {c}))"),
             Form::WideMul => format!("({a} as u{d}).wrapping_mul({b} as u{d})"),
-            Form::WideMulSigned => format!("({a} as i{w} as u{d}).wrapping_mul({b} as i{w} as u{d})"),
+            Form::WideMulSigned => {
+                format!("({a} as i{w} as u{d}).wrapping_mul({b} as i{w} as u{d})")
+            }
             Form::WideJoin => format!("({a} as u{d}) | (({b} as u{d}) << {w})"),
             Form::WideShr(0) => format!("{a} as u{w}"),
             Form::WideShr(k) => format!("({a} >> {k}) as u{w}"),
@@ -91,7 +96,9 @@ pub struct Extras<'a> {
 pub fn files(library: &Library, extras: Extras) -> Result<Vec<File>, Unprintable> {
     let standard = Operation::ALL.map(Operation::name).into_iter();
     let mut standard = standard.chain(DriverOperation::ALL.map(DriverOperation::name));
-    let generator = extras.generator.filter(|_| standard.all(|name| library.has(name)));
+    let generator = extras
+        .generator
+        .filter(|_| standard.all(|name| library.has(name)));
     let has = |name: &str| match name {
         "+assembly" => library.has_assembly(),
         "-assembly" => !library.has_assembly(),
@@ -102,21 +109,37 @@ pub fn files(library: &Library, extras: Extras) -> Result<Vec<File>, Unprintable
     };
     let (platform, convention) = match library.abi {
         Abi::Sysv => ("unix", "sysv64"),
-        Abi::Win64 => ("windows", "win64"),
+        Abi::Win64 => ("any(unix, windows)", "win64"),
     };
     let formulas = library.formulas().iter().map(formula).join("");
     let answers = answers::rows(library, "    ");
-    let values = [("formulas", formulas.as_str()), ("answers", &answers), ("platform", platform)];
+    let values = [
+        ("formulas", formulas.as_str()),
+        ("answers", &answers),
+        ("platform", platform),
+    ];
     let file = |path: &str, template, more: &[(&str, &str)]| {
         let text = library.fill(&sections(template, has), "//! ", &[&values, more].concat());
         File::new(format!("rust/{path}"), text)
     };
     let mut files = vec![
-        file("Cargo.toml", include_str!("../templates/rust/manifest.toml"), &[]),
+        file(
+            "Cargo.toml",
+            include_str!("../templates/rust/manifest.toml"),
+            &[],
+        ),
         file("src/lib.rs", include_str!("../templates/rust/lib.rs"), &[]),
-        file("src/operators.rs", include_str!("../templates/rust/operators.rs"), &[]),
+        file(
+            "src/operators.rs",
+            include_str!("../templates/rust/operators.rs"),
+            &[],
+        ),
         file("src/words.rs", Rust::HELPERS, &[]),
-        file("tests/known_answers.rs", include_str!("../templates/rust/known_answers.rs"), &[]),
+        file(
+            "tests/known_answers.rs",
+            include_str!("../templates/rust/known_answers.rs"),
+            &[],
+        ),
     ];
     files.extend([library].into_iter().chain(extras.narrow).map(portable));
     if library.has_assembly() {
@@ -127,14 +150,29 @@ pub fn files(library: &Library, extras: Extras) -> Result<Vec<File>, Unprintable
             ("symbols", &symbols),
             ("wrappers", &wrappers),
         ];
-        files.push(file("src/x86_64.rs", include_str!("../templates/rust/x86_64.rs"), &more));
+        files.push(file(
+            "src/x86_64.rs",
+            include_str!("../templates/rust/x86_64.rs"),
+            &more,
+        ));
         files.push(File::new("rust/src/x86_64.s", source));
     }
     if let Some(generator) = generator {
         let constants = group_constants(&library.representation.modulus, generator);
-        let more = constants.iter().map(|(key, value)| (*key, value.as_str())).collect_vec();
-        files.push(file("src/ff_traits.rs", include_str!("../templates/rust/ff_traits.rs"), &more));
-        files.push(file("src/ark_traits.rs", include_str!("../templates/rust/ark_traits.rs"), &more));
+        let more = constants
+            .iter()
+            .map(|(key, value)| (*key, value.as_str()))
+            .collect_vec();
+        files.push(file(
+            "src/ff_traits.rs",
+            include_str!("../templates/rust/ff_traits.rs"),
+            &more,
+        ));
+        files.push(file(
+            "src/ark_traits.rs",
+            include_str!("../templates/rust/ark_traits.rs"),
+            &more,
+        ));
     }
     Ok(files)
 }
@@ -154,9 +192,16 @@ fn group_constants(p: &UBig, generator: &UBig) -> Vec<(&'static str, String)> {
         ("root_inverse", root.pow(&(p - 2u8)).residue()),
         ("delta", g.pow(&(UBig::ONE << s)).residue()),
     ];
-    let counts = [("two_adicity", s), ("bits", p.bit_len()), ("words", p.bit_len().div_ceil(64))];
+    let counts = [
+        ("two_adicity", s),
+        ("bits", p.bit_len()),
+        ("words", p.bit_len().div_ceil(64)),
+    ];
     let elements = elements.map(|(key, x)| (key, format!("{x:#x}")));
-    elements.into_iter().chain(counts.map(|(key, n)| (key, n.to_string()))).collect()
+    elements
+        .into_iter()
+        .chain(counts.map(|(key, n)| (key, n.to_string())))
+        .collect()
 }
 
 fn type_of(passing: &Passing) -> String {
@@ -178,16 +223,20 @@ fn is_array(passing: &Passing) -> bool {
 }
 
 fn inputs<'a>(unit: &'a Unit) -> impl Iterator<Item = (String, &'a Passing)> {
-    unit.parameters().filter(|(_, passing)| access(passing) != Access::Write)
+    unit.parameters()
+        .filter(|(_, passing)| access(passing) != Access::Write)
 }
 
 fn outputs<'a>(unit: &'a Unit) -> impl Iterator<Item = (String, &'a Passing)> {
-    unit.parameters().filter(|(_, passing)| access(passing) != Access::Read)
+    unit.parameters()
+        .filter(|(_, passing)| access(passing) != Access::Read)
 }
 
 /// One item as itself, and any other number as a tuple.
 fn tuple(items: impl Iterator<Item = String>) -> String {
-    items.exactly_one().unwrap_or_else(|mut items| format!("({})", items.join(", ")))
+    items
+        .exactly_one()
+        .unwrap_or_else(|mut items| format!("({})", items.join(", ")))
 }
 
 fn head(unit: &Unit) -> String {
@@ -208,7 +257,11 @@ fn function(unit: &Unit, qualifier: &str) -> String {
         }
     };
     let locals = outputs(unit).map(|(name, passing)| match *passing {
-        Passing::Array { cell_bits, len, access: Access::Write } => format!("let mut {name} = [0_u{cell_bits}; {len}];"),
+        Passing::Array {
+            cell_bits,
+            len,
+            access: Access::Write,
+        } => format!("let mut {name} = [0_u{cell_bits}; {len}];"),
         _ => format!("let mut {name} = *{name};"),
     });
     let result = tuple(outputs(unit).map(|(name, _)| name).chain(returned));
@@ -218,15 +271,22 @@ fn function(unit: &Unit, qualifier: &str) -> String {
 
 fn portable(library: &Library) -> File {
     let units = library.units();
-    let functions = units.iter().map(|unit| unit.comment("// ") + &function(unit, ""));
-    let constructors = units.iter().filter(|unit| matches!(unit.name, "from_bytes" | "from_u64"));
+    let functions = units
+        .iter()
+        .map(|unit| unit.comment("// ") + &function(unit, ""));
+    let constructors = units
+        .iter()
+        .filter(|unit| matches!(unit.name, "from_bytes" | "from_u64"));
     let constructors = constructors.map(|unit| function(unit, "const ")).join("\n");
     let values = [
         ("functions", &*functions.collect_vec().join("\n")),
         ("constructors", &prefixed("    ", constructors.lines())),
     ];
     let path = format!("rust/src/limbs{}.rs", library.representation.word_bits);
-    File::new(path, library.fill(include_str!("../templates/rust/limbs.rs"), "//! ", &values))
+    File::new(
+        path,
+        library.fill(include_str!("../templates/rust/limbs.rs"), "//! ", &values),
+    )
 }
 
 struct RustCalls<'a>(&'a Driver);
@@ -244,23 +304,48 @@ impl Calls for RustCalls<'_> {
     }
 
     fn call(&self, kernel: &Kernel, arguments: &[Passed], sets_flag: bool) -> String {
-        let accesses = kernel.signature.parameters.iter().map(|p| access(&p.passing));
-        let passed = |unless| arguments.iter().zip(accesses.clone()).filter(move |(_, a)| *a != unless);
-        let is_borrowed = |i: usize| access(&self.0.signature.parameters[i].passing) == Access::Read;
+        let accesses = kernel
+            .signature
+            .parameters
+            .iter()
+            .map(|p| access(&p.passing));
+        let passed = |unless| {
+            arguments
+                .iter()
+                .zip(accesses.clone())
+                .filter(move |(_, a)| *a != unless)
+        };
+        let is_borrowed =
+            |i: usize| access(&self.0.signature.parameters[i].passing) == Access::Read;
         let inputs = passed(Access::Write).map(|(Passed { argument, name }, _)| match *argument {
             Argument::Flag => "flag as u64".to_owned(),
             Argument::Parameter(i) if is_borrowed(i) => name.clone(),
             _ => format!("&{name}"),
         });
-        let flag = kernel.signature.returns.map(|_| if sets_flag { "flag" } else { "_" }.to_owned());
-        let outputs = tuple(passed(Access::Read).map(|(passed, _)| passed.name.clone()).chain(flag));
-        format!("{outputs} = crate::backend::{}({});", kernel.name, inputs.format(", "))
+        let flag = kernel
+            .signature
+            .returns
+            .map(|_| if sets_flag { "flag" } else { "_" }.to_owned());
+        let outputs = tuple(
+            passed(Access::Read)
+                .map(|(passed, _)| passed.name.clone())
+                .chain(flag),
+        );
+        format!(
+            "{outputs} = crate::backend::{}({});",
+            kernel.name,
+            inputs.format(", ")
+        )
     }
 }
 
 fn formula(unit: &Unit) -> String {
-    let parameters = inputs(unit).map(|(name, _)| format!("{name}: &Fe")).join(", ");
-    let arguments = inputs(unit).map(|(name, _)| format!("&{name}.0")).join(", ");
+    let parameters = inputs(unit)
+        .map(|(name, _)| format!("{name}: &Fe"))
+        .join(", ");
+    let arguments = inputs(unit)
+        .map(|(name, _)| format!("&{name}.0"))
+        .join(", ");
     let types = tuple(outputs(unit).map(|_| "Fe".to_owned()));
     let limbs = tuple(outputs(unit).map(|(name, _)| name));
     let elements = tuple(outputs(unit).map(|(name, _)| format!("Fe({name})")));
@@ -276,7 +361,11 @@ fn formula(unit: &Unit) -> String {
 /// The declarations of the routines, their `sym` operands, safe functions over them, and their source.
 fn native(library: &Library) -> Result<[String; 4], Unprintable> {
     let [mut declarations, mut symbols, mut wrappers, mut source] = [const { String::new() }; 4];
-    for unit in library.units().iter().filter(|unit| !unit.assembly.routines().is_empty()) {
+    for unit in library
+        .units()
+        .iter()
+        .filter(|unit| !unit.assembly.routines().is_empty())
+    {
         let parameters = unit.parameters().map(|(name, p)| match access(p) {
             Access::Read if !is_array(p) => format!("{name}: u64"),
             Access::Read => format!("{name}: *const {}", type_of(p)),
@@ -297,11 +386,18 @@ fn native(library: &Library) -> Result<[String; 4], Unprintable> {
 
 fn listing(symbol: &str, routine: &Routine) -> Result<String, Unprintable> {
     let listing = Listing::of(routine, Syntax::Att, &format!(".L{symbol}"))?;
-    let mut lines = vec![format!(".text\n.p2align 6\n.globl {{{symbol}}}\n{{{symbol}}}:")];
+    let mut lines = vec![format!(
+        ".text\n.p2align 6\n.globl {{{symbol}}}\n{{{symbol}}}:"
+    )];
     lines.extend(listing.text());
     if !routine.constants.is_empty() {
         lines.push(format!(".p2align 6\n{}:", listing.constants));
-        lines.extend(routine.constants.iter().map(|word| format!("\t.quad {word:#018x}")));
+        lines.extend(
+            routine
+                .constants
+                .iter()
+                .map(|word| format!("\t.quad {word:#018x}")),
+        );
     }
     Ok(lines.join("\n") + "\n\n")
 }
@@ -313,7 +409,9 @@ fn wrapper(unit: &Unit, stem: &str) -> String {
         (Some(_), None) => {
             let arguments = inputs(unit).map(|(name, _)| name).join(", ");
             let portable = format!("portable::{}({arguments})", unit.name);
-            lines.push(format!("if !has_adx() {{ return rarely(move || {portable}); }}"));
+            lines.push(format!(
+                "if !has_adx() {{ return rarely(move || {portable}); }}"
+            ));
             stem.to_owned()
         }
         (None, _) => stem.to_owned(),
@@ -322,14 +420,27 @@ fn wrapper(unit: &Unit, stem: &str) -> String {
         Access::Write => format!("let mut {name} = MaybeUninit::uninit();"),
         _ => format!("let mut {name} = MaybeUninit::new(*{name});"),
     }));
-    let arguments = unit.parameters().map(|(name, passing)| match access(passing) {
-        Access::Read => name,
-        _ => format!("{name}.as_mut_ptr()"),
-    });
+    let arguments = unit
+        .parameters()
+        .map(|(name, passing)| match access(passing) {
+            Access::Read => name,
+            _ => format!("{name}.as_mut_ptr()"),
+        });
     let flag = unit.signature.returns.map(|_| "flag".to_owned());
     let binding = flag.as_ref().map_or("", |_| "let flag = ");
-    let results = tuple(outputs(unit).map(|(name, _)| format!("written(&{name})")).chain(flag));
+    let results = tuple(
+        outputs(unit)
+            .map(|(name, _)| format!("written(&{name})"))
+            .chain(flag),
+    );
     lines.push(format!("let routine = {callee};"));
-    lines.push(format!("unsafe {{ {binding}routine({}); {results} }}", arguments.format(", ")));
-    format!("\n#[inline(always)]\npub {} {{\n{}}}\n", head(unit), prefixed("    ", lines))
+    lines.push(format!(
+        "unsafe {{ {binding}routine({}); {results} }}",
+        arguments.format(", ")
+    ));
+    format!(
+        "\n#[inline(always)]\npub {} {{\n{}}}\n",
+        head(unit),
+        prefixed("    ", lines)
+    )
 }

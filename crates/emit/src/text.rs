@@ -22,13 +22,15 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
 /// A line `//? f g` starts a section that needs `f` and `g`, and a bare `//?` one that needs nothing.
 pub fn sections(template: &str, has: impl Fn(&str) -> bool) -> String {
     let mut keep = true;
-    let mut lines = template.lines().filter(|line| match line.trim().strip_prefix("//?") {
-        Some(needs) => {
-            keep = needs.split_whitespace().all(&has);
-            false
-        }
-        None => keep,
-    });
+    let mut lines = template
+        .lines()
+        .filter(|line| match line.trim().strip_prefix("//?") {
+            Some(needs) => {
+                keep = needs.split_whitespace().all(&has);
+                false
+            }
+            None => keep,
+        });
     lines.join("\n") + if template.ends_with('\n') { "\n" } else { "" }
 }
 

@@ -21,7 +21,10 @@ impl Zig {
 
 impl Dialect for Zig {
     fn features(&self) -> Features {
-        Features { widest: 128, barriers: true }
+        Features {
+            widest: 128,
+            barriers: true,
+        }
     }
 
     fn constant(&self, value: u64, _bits: u32) -> String {
@@ -50,7 +53,9 @@ impl Dialect for Zig {
             Form::NonZero => format!("({a} | -%{a}) >> {}", w - 1),
             Form::Select => format!("{c} ^ ({a} & ({b} ^ {c}))"),
             Form::WideMul => format!("@as(u{d}, {a}) *% {b}"),
-            Form::WideMulSigned => format!("@bitCast(@as(i{d}, signed(i{w}, u{w}, {a})) *% signed(i{w}, u{w}, {b}))"),
+            Form::WideMulSigned => {
+                format!("@bitCast(@as(i{d}, signed(i{w}, u{w}, {a})) *% signed(i{w}, u{w}, {b}))")
+            }
             Form::WideJoin => format!("{a} | (@as(u{d}, {b}) << {w})"),
             Form::WideShr(0) => format!("@truncate({a})"),
             Form::WideShr(k) => format!("@truncate({a} >> {k})"),
@@ -67,14 +72,24 @@ impl Dialect for Zig {
             Pair::Sub => "sbb",
             Pair::Mul | Pair::MulSigned => unreachable!("Zig has double words"),
         };
-        let [low, high] = to.map(|t| if t.used { format!("const {}", t.name) } else { "_".to_owned() });
+        let [low, high] = to.map(|t| {
+            if t.used {
+                format!("const {}", t.name)
+            } else {
+                "_".to_owned()
+            }
+        });
         format!("{low}, {high} = {helper}(u{w}, {a}, {b}, {c});")
     }
 }
 
 /// The package, in the folder `zig`.
 pub fn files(library: &Library) -> Vec<File> {
-    let functions = library.units().iter().map(|unit| function(library, unit)).join("");
+    let functions = library
+        .units()
+        .iter()
+        .map(|unit| function(library, unit))
+        .join("");
     let values = [
         ("helpers", Zig::HELPERS),
         ("functions", &functions),
@@ -85,9 +100,17 @@ pub fn files(library: &Library) -> Vec<File> {
         ("build.zig", include_str!("../templates/zig/build.zig")),
         ("src/root.zig", include_str!("../templates/zig/root.zig")),
         ("src/limbs.zig", include_str!("../templates/zig/limbs.zig")),
-        ("src/known_answers.zig", include_str!("../templates/zig/known_answers.zig")),
+        (
+            "src/known_answers.zig",
+            include_str!("../templates/zig/known_answers.zig"),
+        ),
     ];
-    let file = |(path, template)| File::new(format!("zig/{path}"), library.fill(template, "//! ", &values));
+    let file = |(path, template)| {
+        File::new(
+            format!("zig/{path}"),
+            library.fill(template, "//! ", &values),
+        )
+    };
     templates.map(file).into()
 }
 
@@ -102,20 +125,35 @@ fn function(library: &Library, unit: &Unit) -> String {
         Code::Program(program) => {
             let cell = |place| unit.cell(place);
             let body = Body::new(&Zig, program, unit.signature, &cell);
-            let unused = body.unused_parameters().into_iter().map(|i| format!("_ = {};", unit.parameter(i)));
+            let unused = body
+                .unused_parameters()
+                .into_iter()
+                .map(|i| format!("_ = {};", unit.parameter(i)));
             (unused.chain(body.lines()).collect(), body.returned())
         }
     };
     lines.extend(returned.map(|value| format!("return {value};")));
     let parameters = unit.parameters().map(|(name, passing)| match *passing {
-        Passing::Array { cell_bits, len, access: Access::Read } => format!("{name}: *const [{len}]u{cell_bits}"),
+        Passing::Array {
+            cell_bits,
+            len,
+            access: Access::Read,
+        } => format!("{name}: *const [{len}]u{cell_bits}"),
         Passing::Array { cell_bits, len, .. } => format!("{name}: *[{len}]u{cell_bits}"),
         _ => format!("{name}: u64"),
     });
     let visibility = if unit.promise.is_some() { "pub " } else { "" };
     let result = unit.signature.returns.map_or("void", |_| "u32");
-    let head = format!("{visibility}fn {}({}) {result}", symbol(unit.name), parameters.format(", "));
-    format!("\n{}{head} {{\n{}}}\n", unit.comment("/// "), prefixed("    ", lines))
+    let head = format!(
+        "{visibility}fn {}({}) {result}",
+        symbol(unit.name),
+        parameters.format(", ")
+    );
+    format!(
+        "\n{}{head} {{\n{}}}\n",
+        unit.comment("/// "),
+        prefixed("    ", lines)
+    )
 }
 
 struct ZigCalls(u32);
@@ -133,21 +171,36 @@ impl Calls for ZigCalls {
     }
 
     fn call(&self, kernel: &Kernel, arguments: &[Passed], sets_flag: bool) -> String {
-        let arguments = arguments.iter().map(|Passed { argument, name }| match argument {
-            Argument::Local(_) => format!("&{name}"),
-            _ => name.clone(),
-        });
-        let assignment = kernel.signature.returns.map_or("", |_| if sets_flag { "flag = " } else { "_ = " });
-        format!("{assignment}{}({});", symbol(&kernel.name), arguments.format(", "))
+        let arguments = arguments
+            .iter()
+            .map(|Passed { argument, name }| match argument {
+                Argument::Local(_) => format!("&{name}"),
+                _ => name.clone(),
+            });
+        let assignment = kernel
+            .signature
+            .returns
+            .map_or("", |_| if sets_flag { "flag = " } else { "_ = " });
+        format!(
+            "{assignment}{}({});",
+            symbol(&kernel.name),
+            arguments.format(", ")
+        )
     }
 }
 
 fn formula(unit: &Unit) -> String {
     let parameters = unit.parameters().map(|(name, passing)| match passing {
-        Passing::Array { access: Access::Read, .. } => format!("{name}: *const Fe"),
+        Passing::Array {
+            access: Access::Read,
+            ..
+        } => format!("{name}: *const Fe"),
         _ => format!("{name}: *Fe"),
     });
-    let arguments = unit.parameters().map(|(name, _)| format!("&{name}.limbs")).join(", ");
+    let arguments = unit
+        .parameters()
+        .map(|(name, _)| format!("&{name}.limbs"))
+        .join(", ");
     format!(
         "\n/// A fused formula. Its outputs come first.\npub fn {}({}) void {{\n    raw.{}({arguments});\n}}\n",
         camel_case(unit.name),

@@ -27,9 +27,8 @@
 /* {{NAME}}_ASM is 1 when the assembly is in use, and else undefined. */
 #if {{condition}}
 #define {{NAME}}_ASM 1
-#endif
-
-#ifdef {{NAME}}_HEADER_ONLY
+#define {{NAME}}_API{{convention}}
+#elif defined({{NAME}}_HEADER_ONLY)
 #define {{NAME}}_API static inline
 #else
 #define {{NAME}}_API
