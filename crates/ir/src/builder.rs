@@ -265,6 +265,18 @@ impl Builder {
         }
     }
 
+    /// Whether a value is a bit by its making. The checker wants this of carries and conditions, and
+    /// takes no bound that was only assumed.
+    fn is_carry(&self, atom: Atom) -> bool {
+        let op = |i: u32| self.program.statements[i as usize].op;
+        match atom {
+            Atom::Const(c) => c <= 1,
+            Atom::Input(i) => self.program.inputs[i as usize] == 1,
+            Atom::Low(i) => matches!(op(i), Op::NonZero(_) | Op::Split(_, 1)),
+            Atom::High(i) => matches!(op(i), Op::Add(..) | Op::Sub(..)),
+        }
+    }
+
     /// The results of an operation that only passes an operand on.
     fn identity(&self, op: Op) -> Option<(Atom, Atom)> {
         use Atom::Const;
@@ -284,7 +296,7 @@ impl Builder {
             Op::Select(Const(1), a, _) | Op::Select(ZERO, _, a) => a,
             Op::Select(_, a, b) if a == b => a,
             Op::Select(bit, Const(1), ZERO) => bit,
-            Op::NonZero(a) if self.max(a) <= 1 => a,
+            Op::NonZero(a) if self.is_carry(a) => a,
             _ => return None,
         };
         Some((low, ZERO))

@@ -1,0 +1,254 @@
+//! Products and squares of short limbs.
+
+use std::collections::BTreeMap;
+
+use ir::{Atom, Builder};
+
+use super::columns::Columns;
+use super::radix::Radix;
+use crate::multiword::{Int, Term};
+use crate::templates::{Element, Recipe};
+
+/// The order in which columns are carried.
+#[derive(Clone, Copy)]
+enum Carries {
+    /// From the bottom up, and round again as far as the bounds ask.
+    OneChain,
+    /// From the two top columns round, so that the multiplication by δ is early.
+    TopFirst,
+    /// From the bottom and from the middle, side by side.
+    TwoChains,
+}
+
+impl Carries {
+    const ALL: [Carries; 3] = [Carries::OneChain, Carries::TopFirst, Carries::TwoChains];
+
+    fn name(self) -> &'static str {
+        match self {
+            Carries::OneChain => "one carry chain",
+            Carries::TopFirst => "carries from the top",
+            Carries::TwoChains => "two carry chains",
+        }
+    }
+
+    fn order(self, len: usize) -> Vec<usize> {
+        match self {
+            Carries::OneChain => (0..len).collect(),
+            Carries::TopFirst => (0..len).map(|i| (i + 2 * len - 2) % len).collect(),
+            Carries::TwoChains => itertools::interleave(0..len / 2, len / 2..len).collect(),
+        }
+    }
+}
+
+/// Algorithms for a·b, or for a² if they are given one operand.
+pub(in crate::templates) fn recipes(radix: &Radix) -> Vec<Recipe<'_>> {
+    let mut recipes = Vec::new();
+    for carries in Carries::ALL {
+        let name = format!("scaled operands, {}", carries.name());
+        recipes.push(Recipe::new(name, move |ir, operands| {
+            scaled(ir, radix, operands, carries)
+        }));
+    }
+    if radix.shape.is_golden()
+        && radix.weights.get(radix.len() / 2) == Some(&(radix.shape.exponent / 2))
+        && has_equal_halves(radix)
+    {
+        recipes.push(Recipe::new("golden-ratio Karatsuba", |ir, operands| {
+            golden(ir, radix, operands)
+        }));
+    }
+    recipes.push(Recipe::new("Dettman", |ir, operands| {
+        dettman(ir, radix, operands)
+    }));
+    recipes
+}
+
+fn has_equal_halves(radix: &Radix) -> bool {
+    let half = radix.len() / 2;
+    radix.len() == 2 * half && (0..half).all(|i| radix.width(i) == radix.width(i + half))
+}
+
+/// Small multiples of limbs, each made once.
+#[derive(Default)]
+struct Multiples(BTreeMap<(Atom, u64), Atom>);
+
+impl Multiples {
+    /// limb·factor, if it fits in a word.
+    fn of(&mut self, ir: &mut Builder, limb: Atom, factor: u64) -> Option<Atom> {
+        ir.max(limb)
+            .checked_mul(factor)
+            .filter(|&max| max <= ir.word_max())?;
+        let scale = || match factor.is_power_of_two() {
+            true => ir.shl(limb, factor.ilog2()),
+            false => ir.mul(limb, Atom::Const(factor)).0,
+        };
+        Some(*self.0.entry((limb, factor)).or_insert_with(scale))
+    }
+
+    /// The word products of one column of a·b, times `factor`, in units of 2^weight. If a and b are
+    /// the same, each product of two different limbs is taken once and doubled.
+    fn column(
+        &mut self,
+        ir: &mut Builder,
+        radix: &Radix,
+        (a, b): (&[Atom], &[Atom]),
+        column: usize,
+        weight: u32,
+        factor: u64,
+    ) -> Option<Vec<Term>> {
+        let mut terms = Vec::new();
+        for (i, j) in (0..=column).map(|i| (i, column - i)) {
+            if i >= a.len() || j >= b.len() || (a == b && i > j) {
+                continue;
+            }
+            let shift = radix.weights[i] + radix.weights[j] - weight + u32::from(a == b && i < j);
+            let (x, y) = (self.of(ir, a[i], 1 << shift)?, self.of(ir, b[j], factor)?);
+            terms.push(Term { column, x, y });
+        }
+        Some(terms)
+    }
+
+    /// The sum of one column of a·b, in units of 2^weight.
+    fn sum(
+        &mut self,
+        ir: &mut Builder,
+        radix: &Radix,
+        factors: (&[Atom], &[Atom]),
+        column: usize,
+        weight: u32,
+    ) -> Option<Int> {
+        let terms = self.column(ir, radix, factors, column, weight, 1)?;
+        Some(Int::default().plus_each(ir, terms.into_iter()))
+    }
+}
+
+fn factors(operands: &[Element]) -> (&[Atom], &[Atom]) {
+    (&operands[0], &operands[operands.len() - 1])
+}
+
+/// The weight of a column of the product: that of its limb, if it has one.
+fn weight_of(radix: &Radix, column: usize) -> u32 {
+    radix
+        .weights
+        .get(column)
+        .copied()
+        .unwrap_or_else(|| radix.column_weight(column))
+}
+
+/// The first `count` columns of the product, each sent straight to where it lands.
+fn scaled_columns<'a>(
+    ir: &mut Builder,
+    radix: &'a Radix,
+    multiples: &mut Multiples,
+    operands: &[Element],
+    count: usize,
+) -> Option<Columns<'a>> {
+    let mut columns = Columns::new(radix);
+    for source in 0..count {
+        let weight = weight_of(radix, source);
+        for (column, factor) in radix.landing(weight) {
+            let factor = u64::try_from(factor).ok()?;
+            for term in multiples.column(ir, radix, factors(operands), source, weight, factor)? {
+                columns.defer(Term { column, ..term });
+            }
+        }
+    }
+    Some(columns)
+}
+
+/// One factor of each high product is multiplied by δ beforehand, so the reduction is free.
+fn scaled(
+    ir: &mut Builder,
+    radix: &Radix,
+    operands: &[Element],
+    carries: Carries,
+) -> Option<Element> {
+    let mut columns = scaled_columns(
+        ir,
+        radix,
+        &mut Multiples::default(),
+        operands,
+        2 * radix.len() - 1,
+    )?;
+    for column in carries.order(radix.len()) {
+        columns.carry(ir, column);
+    }
+    columns.finish(ir)
+}
+
+/// Dettman's method, for a δ too long to scale a limb by. One chain carries the high columns into
+/// limbs, which are multiplied by δ and join a second chain through the low columns. The two top
+/// low columns are carried before the others, so that the chains end without coming round again.
+fn dettman(ir: &mut Builder, radix: &Radix, operands: &[Element]) -> Option<Element> {
+    let len = radix.len();
+    let mut multiples = Multiples::default();
+    let mut columns = scaled_columns(ir, radix, &mut multiples, operands, len)?;
+    if len == 1 {
+        return columns.finish(ir);
+    }
+    let (last, top_weight) = (len - 1, weight_of(radix, 2 * len - 2));
+    let top = multiples.sum(ir, radix, factors(operands), 2 * last, top_weight)?;
+    for (i, &word) in (0..).zip(top.words()) {
+        columns.add_at_weight(ir, &Int::from_word(ir, word), top_weight + i * ir.bits());
+    }
+    columns.carry(ir, last - 1);
+
+    let first_high = weight_of(radix, len);
+    let (limb, mut carry) = columns
+        .take(ir, last)
+        .split_bits(ir, first_high - radix.weights[last]);
+    let (limb, excess) = limb.split_bits(ir, radix.width(last));
+    columns.add(ir, last, &limb);
+    columns.add_at_weight(ir, &excess, radix.shape.exponent);
+
+    for column in len..2 * last {
+        let weight = weight_of(radix, column);
+        let sum = multiples
+            .sum(ir, radix, factors(operands), column, weight)?
+            .plus(ir, &carry, 0);
+        let limb;
+        (limb, carry) = sum.split_bits(ir, weight_of(radix, column + 1) - weight);
+        columns.add_at_weight(ir, &limb, weight);
+        columns.carry(ir, column - len);
+    }
+    columns.add_at_weight(ir, &carry, top_weight);
+    columns.finish(ir)
+}
+
+/// For p = φ² − φ − 1 (Hamburg, 2015). With X = a₀b₀, Y = a₁b₁ and Z = (a₀ + a₁)(b₀ + b₁),
+/// (a₀ + a₁φ)(b₀ + b₁φ) ≡ X + Y + (Z − X)·φ. Each of X, Y and Z has a low half and a high half,
+/// which is worth φ again, so the result is (Xₗ + Yₗ + Zₕ − Xₕ) + (Yₕ + Zₗ + Zₕ − Xₗ)·φ.
+fn golden(ir: &mut Builder, radix: &Radix, operands: &[Element]) -> Option<Element> {
+    let half = radix.len() / 2;
+    let sum_of_halves = |limbs: &Element| -> Element {
+        (0..half)
+            .map(|i| ir.add(limbs[i], limbs[half + i], crate::multiword::ZERO).0)
+            .collect()
+    };
+    let sums: Vec<Element> = operands.iter().map(sum_of_halves).collect();
+    let (a, b) = factors(operands);
+    let (x, y, z) = (
+        (&a[..half], &b[..half]),
+        (&a[half..], &b[half..]),
+        factors(&sums),
+    );
+    let mut multiples = Multiples::default();
+    let mut columns = Columns::new(radix);
+    for low in 0..half {
+        let high = low + half;
+        let mut part = |ir: &mut Builder, factors, column| {
+            multiples.sum(ir, radix, factors, column, radix.weights[column])
+        };
+        let (x_low, z_high) = (part(ir, x, low)?, part(ir, z, high)?);
+        let lower = part(ir, y, low)?.plus(ir, &x_low, 0).plus(ir, &z_high, 0);
+        let x_high = part(ir, x, high)?;
+        let lower = lower.minus(ir, &x_high, 0);
+        columns.add(ir, low, &lower);
+        let upper = part(ir, z, low)?.minus(ir, &x_low, 0).plus(ir, &z_high, 0);
+        let upper = part(ir, y, high)?.plus(ir, &upper, 0);
+        columns.add(ir, high, &upper);
+        columns.carry(ir, low);
+        columns.carry(ir, high);
+    }
+    columns.finish(ir)
+}
