@@ -159,7 +159,8 @@ Definition outputs (c : call) (s : state) : list Z := map (value_at c s) (output
 
 (** * Returning *)
 
-(** The event stays in the function's own memory, and on the stack above the red zone's end. *)
+(** The event stays in the function's own memory, and on the stack above the red zone's end.
+    The caller's frame is never left exposed below rsp. *)
 Definition own_event (c : call) (e : event) : Prop :=
   match e with
   | Fetch _ => True
@@ -167,6 +168,7 @@ Definition own_event (c : call) (e : event) : Prop :=
       exists b offset,
         a = block_address c b + offset /\
         (forall i, 0 <= i < size -> within c writes b (offset + i)) /\
+        top <= stack_pointer c /\
         (b = Stack -> top - red_zone (convention_of c) <= a)
   end.
 

@@ -16,10 +16,10 @@ Local Notation R := (Temp tlow).
 Local Notation H := (Temp thigh).
 
 (** A + B + carry, with every flag but CF. *)
-Definition sum (w : Z) (carry : term) : list micro :=
+Definition sum (w : Z) (carry : expression) : list micro :=
   Compute tlow thigh w Plus A B carry :: SetFlag OF (sum_overflows w A B R) :: result_flags w R.
 
-Definition difference (w : Z) (borrow : term) : list micro :=
+Definition difference (w : Z) (borrow : expression) : list micro :=
   Compute tlow thigh w Minus A B borrow :: SetFlag OF (difference_overflows w A B R)
   :: result_flags w R.
 
@@ -62,10 +62,10 @@ Definition andn_meaning (w : Z) (dst a b : operand) : list micro :=
   [read w ta a; Assign ta (complement w A); read w tb b] ++ logical And w
   ++ [Undefine PF; write w dst R].
 
-Definition product_flags (overflows : term) : list micro :=
+Definition product_flags (overflows : expression) : list micro :=
   [SetFlag CF overflows; SetFlag OF overflows; Undefine ZF; Undefine SF; Undefine PF].
 
-Definition signed_product_overflows (w : Z) (high : term) : term :=
+Definition signed_product_overflows (w : Z) (high : expression) : expression :=
   non_zero w (logic Xor w high (sar w (w - 1) R)).
 
 (** The one-operand forms, whose product goes to rdx:rax, or to ax. *)
@@ -86,7 +86,7 @@ Definition mulx_meaning (w : Z) (high low src : operand) : list micro :=
 Definition masked_count (w n : Z) : Z := n mod (if w =? 64 then 64 else 32).
 
 (** For 0 <= n < w. Rotations through the carry [C] are by one. *)
-Definition shifted (o : shift) (w n : Z) : term :=
+Definition shifted (o : shift) (w n : Z) : expression :=
   match o with
   | SHL => shl w n A
   | SHR => shr w n A
@@ -98,7 +98,7 @@ Definition shifted (o : shift) (w n : Z) : term :=
   end.
 
 (** OF is defined only after a shift by one, and then says whether the sign changed. *)
-Definition shift_flags (w n : Z) (carry : term) : list micro :=
+Definition shift_flags (w n : Z) (carry : expression) : list micro :=
   [SetFlag CF carry; if n =? 1 then SetFlag OF (logic Xor 1 (sign w A) (sign w R)) else Undefine OF].
 
 (** A count of zero leaves the flags alone, but still writes the destination. *)

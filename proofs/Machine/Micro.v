@@ -36,35 +36,35 @@ Definition on_constants (w : Z) (o : primitive) (x y z : Z) : Z * Z :=
 Definition perform (w : Z) (o : primitive) (x y z : Z) : Z * Z :=
   on_constants w o (x mod 2 ^ w) (y mod 2 ^ w) (z mod 2 ^ 1).
 
-Inductive term :=
+Inductive expression :=
 | Lit (c : Z)
 | Reg (r : N)
 | Temp (t : N)
 | CodeAt (offset : Z)
 | DataAt (segment : N) (offset : Z)
-| Truncate (w : Z) (x : term)
-| Merge (w : Z) (low rest : term)  (** The word [rest], with its low [w] bits replaced. *)
-| First (w : Z) (o : primitive) (x y z : term)
-| Second (w : Z) (o : primitive) (x y z : term).
+| Truncate (w : Z) (x : expression)
+| Merge (w : Z) (low rest : expression)  (** The word [rest], with its low [w] bits replaced. *)
+| First (w : Z) (o : primitive) (x y z : expression)
+| Second (w : Z) (o : primitive) (x y z : expression).
 
 (** Temporaries last for one instruction. *)
 Inductive micro :=
-| Assign (t : N) (x : term)
-| Compute (low high : N) (w : Z) (o : primitive) (x y z : term)
-| Put (r : N) (x : term)
+| Assign (t : N) (x : expression)
+| Compute (low high : N) (w : Z) (o : primitive) (x y z : expression)
+| Put (r : N) (x : expression)
 | GetFlag (t : N) (f : flag)
-| SetFlag (f : flag) (x : term)
+| SetFlag (f : flag) (x : expression)
 | Undefine (f : flag)
-| Load (t : N) (size : Z) (a : term)
-| Store (size : Z) (a x : term)
-| RequireAligned (size : Z) (a : term)
-| JumpIf (bit target : term)
+| Load (t : N) (size : Z) (a : expression)
+| Store (size : Z) (a x : expression)
+| RequireAligned (size : Z) (a : expression)
+| JumpIf (bit target : expression)
 | Fault.  (** A case that the model leaves out. *)
 
 Definition merge (w low rest : Z) : Z :=
   fst (perform 64 (JoinAt w) (low mod 2 ^ w) (snd (perform 64 (SplitAt w) rest 0 0)) 0).
 
-Fixpoint term_value (p : process) (s : state) (temps : table Z) (e : term) : Z :=
+Fixpoint term_value (p : process) (s : state) (temps : table Z) (e : expression) : Z :=
   match e with
   | Lit c => c
   | Reg r => register s r

@@ -6,11 +6,11 @@ From Limbsmith Require Import Machine.Micro Machine.Operands Machine.Integer Mac
 Import ListNotations.
 Local Open Scope Z_scope.
 
-Definition count_term (w : Z) (o : operand) : term :=
+Definition count_term (w : Z) (o : operand) : expression :=
   match o with Gpr r => Truncate w (Reg r) | Immediate c => Lit c | _ => zero end.
 
 (** The count or index that decides which micro-operations an instruction has. *)
-Definition control (i : instruction) : term :=
+Definition control (i : instruction) : expression :=
   match i with
   | Shift _ _ _ n | ShiftX _ _ _ _ n | SHLD _ _ _ n | SHRD _ _ _ n
   | BZHI _ _ _ n | BitTest _ _ _ n => count_term 8 n
@@ -20,7 +20,7 @@ Definition control (i : instruction) : term :=
   end.
 
 Definition advance (r : N) (bytes : Z) : micro := Put r (plus 64 (Reg r) (Lit bytes)).
-Definition push (x : term) : list micro := [advance rsp (-8); Store 8 (Reg rsp) x].
+Definition push (x : expression) : list micro := [advance rsp (-8); Store 8 (Reg rsp) x].
 Definition pop (t : N) : list micro := [Load t 8 (Reg rsp); advance rsp 8].
 
 (** A repeated instruction takes one step for each element, and jumps to itself. *)

@@ -13,9 +13,9 @@ Definition lane_count (e : encoding) : Z := match e with Vex256 => 4 | _ => 2 en
 
 (** The lanes of the first source are numbered from 0, and those of the second from 4. *)
 Definition tlane (i : Z) : N := Z.to_N (10 + i).
-Definition source (i : Z) : term := Temp (tlane i).
+Definition source (i : Z) : expression := Temp (tlane i).
 
-Definition lane_address (a : address) (i : Z) : term := plus 64 (address_term a) (Lit (8 * i)).
+Definition lane_address (a : address) (i : Z) : expression := plus 64 (address_term a) (Lit (8 * i)).
 
 Definition alignment_check (lanes : Z) (o : vector_operand) : list micro :=
   match o with Aligned a => [RequireAligned (8 * lanes) (address_term a)] | _ => [] end.
@@ -29,7 +29,7 @@ Definition read_lanes (lanes first : Z) (o : vector_operand) : list micro :=
 
 Definition clear_upper (v : N) : list micro := [Put (lane v 2) zero; Put (lane v 3) zero].
 
-Definition write_lanes (e : encoding) (o : vector_operand) (result : Z -> term) : list micro :=
+Definition write_lanes (e : encoding) (o : vector_operand) (result : Z -> expression) : list micro :=
   alignment_check (lane_count e) o ++
   map (fun i => match o with
                 | Ymm v => Put (lane v i) (result i)
@@ -38,29 +38,29 @@ Definition write_lanes (e : encoding) (o : vector_operand) (result : Z -> term) 
   match e, o with Vex128, Ymm v => clear_upper v | _, _ => [] end.
 
 (** The 32-bit element with this index, counted through both sources. *)
-Definition dword (j : Z) : term :=
+Definition dword (j : Z) : expression :=
   if j mod 2 =? 0 then Truncate 32 (source (j / 2)) else shr 64 32 (source (j / 2)).
 
-Definition dwords (low high : Z) : term :=
+Definition dwords (low high : Z) : expression :=
   if (low mod 2 =? 0) && (high =? low + 1) then source (low / 2)
   else join 64 32 (dword low) (dword high).
 
 (** Lane [i] of an operation on the 32-bit elements of both sources. *)
-Definition by_dword (f : term -> term -> term) (i : Z) : term :=
+Definition by_dword (f : expression -> expression -> expression) (i : Z) : expression :=
   join 64 32 (f (dword (2 * i)) (dword (8 + 2 * i))) (f (dword (2 * i + 1)) (dword (9 + 2 * i))).
 
-Definition equal_mask (w : Z) (x y : term) : term := minus w zero (is_zero w (logic Xor w x y)).
+Definition equal_mask (w : Z) (x y : expression) : expression := minus w zero (is_zero w (logic Xor w x y)).
 
 (** Field [j] of an immediate that has fields of [width] bits. *)
 Definition field (imm width j : Z) : Z := (imm / 2 ^ (width * j)) mod 2 ^ width.
 
 (** The eight bytes from [offset] of some lanes, which are surrounded by zeros. *)
-Definition window (lanes : list term) (offset : Z) : term :=
+Definition window (lanes : list expression) (offset : Z) : expression :=
   let at_index j := if j <? 0 then zero else nth (Z.to_nat j) lanes zero in
   funnel 64 (8 * (offset mod 8)) (at_index (offset / 8 + 1)) (at_index (offset / 8)).
 
 (** Lane [i] of the result. It is lane [j] of the half that starts at lane [h]. *)
-Definition packed_lane (o : packed) (i : Z) : term :=
+Definition packed_lane (o : packed) (i : Z) : expression :=
   let a := source i in
   let b := source (4 + i) in
   let j := i mod 2 in
@@ -119,7 +119,7 @@ Definition movd_meaning (e : encoding) (w : Z) (dst : N) (src : operand) : list 
   read w ta src :: write_lanes e (Ymm dst) (fun i => if i =? 0 then Temp ta else zero).
 
 (** The word [x], with its [w] bits from [start] replaced. *)
-Definition deposit (w start : Z) (bits x : term) : term :=
+Definition deposit (w start : Z) (bits x : expression) : expression :=
   let upper := if start + w =? 64 then bits else join 64 w bits (shr 64 (start + w) x) in
   if start =? 0 then upper else join 64 start x upper.
 

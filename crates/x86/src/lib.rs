@@ -1,5 +1,18 @@
 //! Encoding, decoding and loading of x86-64 code.
+//!
+//! An [`Image`] is decoded once. The [`Decoded`] code can then be lifted to word programs,
+//! checked with their certificates, or run, all by functions extracted from Coq.
 
+mod check;
+mod decode;
+mod image;
+mod refusal;
 mod routine;
+mod simulate;
 
+pub use check::{Claim, Footprint, Obligation};
+pub use decode::Decoded;
+pub use image::{Image, Segment};
+pub use refusal::{Dependence, Reason, Refusal, Register, Site};
 pub use routine::{Abi, Routine};
+pub use simulate::{Call, Crash};

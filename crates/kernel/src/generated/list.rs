@@ -17,6 +17,36 @@ pub fn existsb<T1: Clone + 'static>(f: &Fun<T1, bool>, l: &List<T1>) -> bool {
   }
 }
 
+pub fn filter<T1: Clone + 'static>(f: &Fun<T1, bool>, l: &List<T1>) -> List<T1> {
+  let mut f = f;
+  let mut l = l;
+  loop {
+    let __next = match List::split(l) {
+      None => return List::new(),
+      Some((x, l0)) => match (Fun::call(f, x)) {
+        true => return List::cons(Clone::clone(x), list::filter(f, l0)),
+        false => (f, l0, ),
+      },
+    };
+    (f, l, ) = __next;
+  }
+}
+
+pub fn find<T1: Clone + 'static>(f: &Fun<T1, bool>, l: &List<T1>) -> Option<T1> {
+  let mut f = f;
+  let mut l = l;
+  loop {
+    let __next = match List::split(l) {
+      None => return None,
+      Some((x, tl)) => match (Fun::call(f, x)) {
+        true => return Some(Clone::clone(x)),
+        false => (f, tl, ),
+      },
+    };
+    (f, l, ) = __next;
+  }
+}
+
 pub fn flat_map<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, List<T2>>, l: &List<T1>) -> List<T2> {
   match List::split(l) {
     None => List::new(),
@@ -34,6 +64,13 @@ pub fn fold_left<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, Fun<T2, T
       Some((b, t)) => (f, t, Fun::call(&Fun::call(f, &a0), b), ),
     };
     (f, l, a0, ) = __next;
+  }
+}
+
+pub fn fold_right<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T2, Fun<T1, T1>>, a0: &T1, l: &List<T2>) -> T1 {
+  match List::split(l) {
+    None => Clone::clone(a0),
+    Some((b, t)) => Fun::call(&Fun::call(f, b), &list::fold_right(f, a0, t)),
   }
 }
 
@@ -75,6 +112,24 @@ pub fn nth<T1: Clone + 'static>(n: &Int, l: &List<T1>, default: &T1) -> T1 {
       },
     };
     (n, l, default, ) = __next;
+  }
+}
+
+pub fn nth_error<T1: Clone + 'static>(l: &List<T1>, n: &Int) -> Option<T1> {
+  let mut l = l;
+  let mut n = Clone::clone(n);
+  loop {
+    let __next = match Int::as_nat(&n) {
+      None => match List::split(l) {
+        None => return None,
+        Some((x, _)) => return Some(Clone::clone(x)),
+      },
+      Some(n0) => match List::split(l) {
+        None => return None,
+        Some((_, l0)) => (l0, n0, ),
+      },
+    };
+    (l, n, ) = __next;
   }
 }
 
