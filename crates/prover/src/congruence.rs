@@ -1,0 +1,145 @@
+//! Equations and congruences, by back-substitution toward quotients.
+//!
+//! If code is right, all that survives of its congruence is dropped carries, which are zero alone
+//! or cancel in small groups. Each group is then shown to be zero by bounding it.
+
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
+use itertools::Itertools;
+
+use crate::bounds::{Effort, GLANCE};
+use crate::expansion::{Expansion, centred, inverse};
+use crate::ledger::{FactId, Multiple, times};
+use crate::poly::{Monomial, Poly};
+use crate::state::{Prover, Search};
+use crate::system::is_quotient;
+
+/// More survivors than this mean that something other than a dropped carry is missing.
+const MOST_SURVIVORS: usize = 256;
+
+/// The groups that are tried for each survivor: those whose weights are within so many bits of it.
+const GROUP_SPANS: [usize; 4] = [0, 1, 34, 130];
+
+/// The groups that may fail before the survivors are given up.
+const MOST_FAILURES: usize = 4;
+
+impl Prover<'_> {
+    /// Equations whose sum is the polynomial, coefficient by coefficient, modulo m.
+    pub fn multiple_of(
+        &mut self,
+        poly: &Poly,
+        m: &IBig,
+        effort: Effort,
+    ) -> Search<Option<Vec<Multiple>>> {
+        let mut expansion = Expansion::modulo(poly, Some(m));
+        if effort == Effort::Full {
+            expansion = self.finish(expansion)?;
+        } else {
+            while expansion.work < 2 * GLANCE && expansion.step(self) {}
+            self.spend(expansion.work)?;
+        }
+        Ok(expansion.rest().is_zero().then_some(expansion.sum))
+    }
+
+    /// Proves `poly = 0`, because it is a multiple of m and lies between ±m.
+    pub fn zero_by_congruence(
+        &mut self,
+        poly: &Poly,
+        m: &IBig,
+        effort: Effort,
+    ) -> Search<Option<FactId>> {
+        let Some(sum) = self.multiple_of(poly, m, effort)? else {
+            return Ok(None);
+        };
+        let margin = m - IBig::ONE;
+        let Some(lower) = self.non_negative(&poly.plus(margin.clone()), effort)? else {
+            return Ok(None);
+        };
+        let Some(upper) = self.non_negative(&(-poly).plus(margin), effort)? else {
+            return Ok(None);
+        };
+        let equation = self.sum(sum);
+        let k = (poly - self.poly(equation)).divided(m);
+        let at_most = self.bound(-&k, m.clone(), vec![times(1, upper), times(1, equation)]);
+        let at_least = self.bound(k, m.clone(), vec![times(1, lower), times(-1, equation)]);
+        let k_is_zero = self.squeeze(at_least, at_most);
+        Ok(Some(self.sum(vec![
+            times(1, equation),
+            times(m.clone(), k_is_zero),
+        ])))
+    }
+
+    /// Proves `poly = 0` from its two bounds.
+    pub fn zero_by_bounds(&mut self, poly: &Poly, effort: Effort) -> Search<Option<FactId>> {
+        let Some(lower) = self.non_negative(poly, effort)? else {
+            return Ok(None);
+        };
+        let upper = self.non_negative(&-poly, effort)?;
+        Ok(upper.map(|upper| self.squeeze(lower, upper)))
+    }
+
+    /// Proves `poly = 0` by short aliases alone.
+    pub fn zero_by_aliases(&mut self, poly: &Poly) -> Option<FactId> {
+        let (rest, sum) = self.simplification(poly);
+        rest.is_zero().then(|| self.sum(sum))
+    }
+
+    /// An equation that is the polynomial, exactly or modulo a constant. Learns which dropped
+    /// carries cancel on the way.
+    pub fn vanishes(&mut self, poly: &Poly, modulus: Option<&IBig>) -> Search<Option<FactId>> {
+        loop {
+            let expansion = self.finish(Expansion::modulo(poly, modulus))?;
+            let rest = expansion.rest();
+            if rest.is_zero() {
+                let equation = self.sum(expansion.sum);
+                return Ok(Some(self.cancel(equation, expansion.scale)));
+            }
+            if !self.cancel_survivors(rest, modulus)? {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Learns that groups of the surviving quotients are constant. Returns whether any is.
+    fn cancel_survivors(&mut self, mut rest: Poly, modulus: Option<&IBig>) -> Search<bool> {
+        let are_quotients = rest.linear_terms().filter(|(x, _)| is_quotient(*x)).count();
+        if are_quotients != rest.varying_terms().len() || are_quotients > MOST_SURVIVORS {
+            return Ok(false);
+        }
+        let (mut progress, mut failed) = (false, Vec::new());
+        while failed.len() < MOST_FAILURES {
+            let is_new = |group: &Poly| !failed.contains(group) && self.may_be_constant(group);
+            let Some(group) = groups(&rest, modulus).find(is_new) else {
+                break;
+            };
+            if !self.pin_down(&group)? {
+                failed.push(group);
+                continue;
+            }
+            progress = true;
+            rest = self.finish(Expansion::modulo(&rest, modulus))?.rest();
+        }
+        Ok(progress)
+    }
+}
+
+/// Sums of the terms whose coefficients are small multiples of one term's, the oldest first.
+fn groups(rest: &Poly, modulus: Option<&IBig>) -> impl Iterator<Item = Poly> {
+    let terms = rest.varying_terms();
+    let around = move |(base, weight): &(Monomial, IBig)| {
+        let unit = modulus.and_then(|m| Some((m, inverse(weight, m)?)));
+        let ratio = |c: &IBig| match &unit {
+            Some((m, inverse)) => Some(centred(c * inverse, m)),
+            None => (c % weight).is_zero().then(|| c / weight),
+        };
+        let ratios = terms
+            .iter()
+            .filter_map(|(m, c)| Some((*m, ratio(c)?)))
+            .collect_vec();
+        GROUP_SPANS.map(|span| {
+            let is_near = |(m, c): &&(Monomial, IBig)| m == base || span > 0 && c.bit_len() <= span;
+            ratios.iter().filter(is_near).cloned().collect::<Poly>()
+        })
+    };
+    terms.iter().rev().flat_map(around).dedup()
+}

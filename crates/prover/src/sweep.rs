@@ -1,0 +1,210 @@
+//! One pass over the definitions, in order, that proves what the samples suggest about each:
+//! that a word is always zero, that a dropped carry never fires, or that a value has a twin.
+
+use dashu_int::IBig;
+use itertools::Itertools;
+
+use crate::bounds::Effort;
+use crate::ledger::FactId;
+use crate::poly::{Poly, Var};
+use crate::range::Ranges;
+use crate::state::{Prover, Role, Search, Task};
+use crate::system::{Definition, is_quotient, origin, partner, quotient, result};
+use crate::twins::Conjecture;
+
+/// A value with at most this spread over all samples may be constant in a case that has none.
+const FEW_VALUES: u8 = 4;
+
+/// The most dropped carries that are summed for one wrapped value.
+const MOST_WRAPS: usize = 96;
+
+/// The most bits on which the proof of one bound is tried by cases.
+const MOST_SPLITS: usize = 3;
+
+impl Prover<'_> {
+    /// Reaches each definition from the frontier up to `end`.
+    pub fn sweep(&mut self, end: usize, twins: &[Vec<Conjecture>]) -> Search<()> {
+        self.propagate()?;
+        for index in self.frontier..end {
+            self.frontier = index + 1;
+            if !self.system.is_live(index) {
+                continue;
+            }
+            self.reach(index)?;
+            for conjecture in twins.get(index).into_iter().flatten() {
+                self.try_conjecture(conjecture)?;
+            }
+            match &self.system.definitions[index] {
+                Definition::Divide(_, m) => self.examine_division(index, m)?,
+                Definition::Bitwise(..) => self.examine_bitwise(index)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn reach(&mut self, index: usize) -> Search<()> {
+        let quotient = self.system.divisor(result(index)).map(|_| quotient(index));
+        for x in [result(index)].into_iter().chain(quotient) {
+            if self.range(x).is_point() && !self.is_resolved(x) {
+                self.fix(x);
+            }
+        }
+        self.agenda.insert(Task::Definition(index));
+        self.propagate()
+    }
+
+    fn try_conjecture(&mut self, Conjecture { poly, modulus }: &Conjecture) -> Search<()> {
+        if poly.newest().is_some_and(|x| self.is_resolved(x)) {
+            return Ok(());
+        }
+        let mut equation = None;
+        if let Some(m) = modulus {
+            equation = self.zero_by_congruence(poly, m, Effort::Glance)?;
+        }
+        if equation.is_none() {
+            equation = self.zero_by_bounds(poly, Effort::Glance)?;
+        }
+        equation.map_or(Ok(()), |equation| self.learn(equation))
+    }
+
+    fn examine_division(&mut self, index: usize, m: &IBig) -> Search<()> {
+        let (r, q) = (result(index), quotient(index));
+        let is_constant = self.samples.constant(self.active, &Poly::var(r));
+        if let Some(value) = is_constant.filter(|_| !self.is_resolved(r))
+            && let Some(zero) =
+                self.zero_by_congruence(&Poly::var(r).plus(-value), m, Effort::Glance)?
+        {
+            self.learn(zero)?;
+        }
+        if self.is_dropped(q) {
+            for carries in [Poly::var(q), self.wraps(index)].iter().dedup() {
+                if self.may_be_constant(carries) && self.pin_down(carries)? {
+                    break;
+                }
+            }
+        }
+        // A mask made from a top word takes its two values only because of earlier bounds.
+        let is_mask = self.range(r).is_pair() && self.known(q).role > Role::Plain;
+        if is_mask && !self.is_resolved(r) && self.may_be_constant(&Poly::var(r)) {
+            self.pin_down(&Poly::var(r))?;
+        }
+        Ok(())
+    }
+
+    fn is_dropped(&self, q: Var) -> bool {
+        !self.system.is_used[q] && !self.is_resolved(q)
+    }
+
+    /// The dropped quotients that no sample changes, but that are not known to be constant.
+    pub fn suspect_carries(&self) -> impl Iterator<Item = Var> {
+        let divisions =
+            (0..self.system.definitions.len()).filter(|&index| self.system.is_live(index));
+        divisions.map(quotient).filter(|&q| {
+            let is_constant = || {
+                self.samples
+                    .constant(self.samples.all(), &Poly::var(q))
+                    .is_some()
+            };
+            self.system.divisor(q).is_some() && self.is_dropped(q) && is_constant()
+        })
+    }
+
+    /// How often a remainder has wrapped in all, counting the wraps of its operands. A sum may
+    /// pass through negative values and still end in range.
+    fn wraps(&self, index: usize) -> Poly {
+        let modulus = self.system.divisor(result(index));
+        let mut pending = Poly::var(result(index));
+        let mut wraps = Poly::default();
+        while let Some((monomial, c)) = pending.terms().first().cloned() {
+            pending = &pending - &Poly::term(monomial, c.clone());
+            let Some(x) = monomial.as_var().filter(|&x| !is_quotient(x)) else {
+                continue;
+            };
+            let source = match &self.system.definitions[origin(x)] {
+                Definition::Name(poly) => poly,
+                Definition::Divide(poly, m)
+                    if Some(m) == modulus && self.is_dropped(partner(x)) =>
+                {
+                    wraps = &wraps + &Poly::var(partner(x)).scaled(&c);
+                    poly
+                }
+                _ => continue,
+            };
+            if wraps.terms().len() > MOST_WRAPS {
+                break;
+            }
+            pending = &pending + &source.scaled(&c);
+        }
+        wraps
+    }
+
+    /// Whether the samples leave it open that a polynomial is constant in the present case.
+    pub fn may_be_constant(&self, poly: &Poly) -> bool {
+        if !self.active.is_empty() {
+            return self.samples.constant(self.active, poly).is_some();
+        }
+        let spread = self.samples.spread(self.samples.all(), poly);
+        spread.is_none_or(|spread| spread.width() <= FEW_VALUES.into())
+    }
+
+    /// Tries to learn that a polynomial is constant, by bounding it from both sides.
+    pub fn pin_down(&mut self, poly: &Poly) -> Search<bool> {
+        let value = match self.samples.constant(self.active, poly) {
+            Some(value) => value,
+            None => {
+                let spread = self.samples.spread(self.samples.all(), poly);
+                let most = spread.unwrap_or_else(|| self.poly_range(poly)).hi;
+                self.estimate(poly, &most, Effort::Full)?.bound
+            }
+        };
+        let excess = poly.plus(-value);
+        let Some(upper) = self.non_negative_by_cases(&-&excess)? else {
+            return Ok(false);
+        };
+        let Some(lower) = self.non_negative_by_cases(&excess)? else {
+            return Ok(false);
+        };
+        let equation = self.squeeze(lower, upper);
+        self.learn(equation)?;
+        Ok(true)
+    }
+
+    /// Proves `poly ≥ 0`, if need be by cases on a carry that was folded back in: when that carry
+    /// is set, the sum that gave it is small.
+    fn non_negative_by_cases(&mut self, poly: &Poly) -> Search<Option<FactId>> {
+        let estimate = self.estimate(poly, &IBig::ZERO, Effort::Full)?;
+        if estimate.bound >= IBig::ZERO {
+            return Ok(Some(self.certify(poly.clone(), estimate)));
+        }
+        let newest = poly.newest().unwrap_or(0);
+        let scaled = (0..newest)
+            .rev()
+            .find(|&x| self.is_open_bit(x) && self.known(x).role > Role::Plain);
+        let scaled = scaled.filter(|&x| self.known(x).role == Role::Scaled);
+        let bits = estimate.folded.into_iter().filter(|&x| self.is_open_bit(x));
+        for bit in scaled
+            .into_iter()
+            .chain(bits)
+            .unique()
+            .take(MOST_SPLITS)
+            .collect_vec()
+        {
+            let facts = self.lemma(&self.above_least(bit), |prover| {
+                prover.propagate()?;
+                Ok(prover
+                    .non_negative(poly, Effort::Full)?
+                    .map(|fact| vec![fact]))
+            })?;
+            if let Some(facts) = facts {
+                return Ok(Some(facts[0]));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a variable has two values, and no alias.
+    pub fn is_open_bit(&self, x: Var) -> bool {
+        self.range(x).is_pair() && !self.is_resolved(x)
+    }
+}
