@@ -3,6 +3,7 @@
 //! An [`Image`] is decoded once. The [`Decoded`] code can then be lifted to word programs,
 //! checked with their certificates, or run, all by functions extracted from Coq.
 
+mod binary;
 mod check;
 mod decode;
 mod image;
@@ -10,6 +11,7 @@ mod refusal;
 mod routine;
 mod simulate;
 
+pub use binary::{Binary, Function, LoadError, read_or_assemble};
 pub use check::{Claim, Footprint, Obligation};
 pub use decode::Decoded;
 pub use image::{Image, Segment};
