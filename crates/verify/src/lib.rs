@@ -1,1 +1,3 @@
 //! Verdicts on code: runs the prover, then the checker.
+
+pub mod contract;
