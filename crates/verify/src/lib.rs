@@ -1,3 +1,8 @@
 //! Verdicts on code: runs the prover, then the checker.
 
 pub mod contract;
+mod prove;
+
+pub use prove::{
+    Failure, Proved, Unproved, prove_decoded, prove_image, prove_program, prove_routine,
+};
