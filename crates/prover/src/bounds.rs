@@ -60,6 +60,11 @@ fn ceiling(a: IBig, b: &IBig) -> IBig {
     -(-a).div_euclid(b)
 }
 
+fn largest(shares: &[(Var, isize)]) -> Vec<Var> {
+    let sorted = shares.iter().sorted_by_key(|(_, share)| Reverse(*share));
+    sorted.map(|(x, _)| *x).take(FOLDED_ROWS).collect()
+}
+
 fn scaled(sum: &[Multiple], factor: &IBig) -> impl Iterator<Item = Multiple> {
     sum.iter().map(move |multiple| Multiple {
         coefficient: &multiple.coefficient * factor,
@@ -113,11 +118,7 @@ impl Prover<'_> {
                 return Ok(best);
             }
             if !products {
-                let largest = expansion
-                    .folded
-                    .iter()
-                    .sorted_by_key(|(_, share)| Reverse(*share));
-                best.folded = largest.map(|(x, _)| *x).take(FOLDED_ROWS).collect();
+                best.folded = largest(&expansion.folded);
             }
             let has_open_factor = self.has_open_factor(&expansion.rest());
             self.optimize(
@@ -143,7 +144,7 @@ impl Prover<'_> {
                 };
                 let toward = Toward::Remainders { horizon, products };
                 let expansion = self.expand(poly, toward)?;
-                let sides = self.all_sides(&expansion.rest(), &best.folded, horizon);
+                let sides = self.all_sides(&expansion, horizon);
                 self.optimize(expansion, sides, toward, enough, &mut best)?;
                 if horizon == 0 {
                     break;
@@ -170,7 +171,11 @@ impl Prover<'_> {
             goes_on = expansion.step(self) && (effort == Effort::Full || expansion.work < GLANCE);
             let steps = expansion.sum.len();
             // Checking this seldom costs no more than the substitutions do.
-            if !goes_on || steps < 8 || steps - checked > expansion.size() / 2 {
+            if !goes_on
+                || steps < 8
+                || steps + expansion.size() < 48
+                || steps - checked > expansion.size() / 2
+            {
                 checked = steps;
                 self.spend(expansion.work - std::mem::replace(&mut paid, expansion.work))?;
                 let found = ceiling(expansion.least(self), &expansion.scale);
@@ -221,12 +226,12 @@ impl Prover<'_> {
         newest.copied().map(Side::Inequality).collect()
     }
 
-    fn all_sides(&self, rest: &Poly, folded: &[Var], horizon: Var) -> Vec<Side> {
+    fn all_sides(&self, objective: &Expansion, horizon: Var) -> Vec<Side> {
+        let rest = objective.rest();
+        let met = [largest(&objective.folded), largest(&objective.top_words)].concat();
         let is_lost = |&x: &Var| x >= horizon && self.is_substituted(x);
         let pinned = self.pinned.iter().rev().copied().filter(is_lost).unique();
-        let vars = pinned
-            .take(PINNED_ROWS)
-            .chain(folded.iter().copied().filter(is_lost));
+        let vars = pinned.take(PINNED_ROWS).chain(met);
         let vars: Vec<Var> = vars.unique().collect();
         let origins = vars.iter().map(|&x| &self.system.definitions[origin(x)]);
         let mentioned = origins.flat_map(Definition::operands).chain(rest.vars());

@@ -10,7 +10,7 @@ use crate::ledger::{FactId, Multiple, times};
 use crate::poly::{Poly, Var, is_unit};
 use crate::range::Ranges;
 use crate::state::{Alias, Prover, Role, Search, Task};
-use crate::system::{Definition, is_quotient, origin, partner, quotient, result};
+use crate::system::{Definition, choice, is_quotient, origin, partner, quotient, result};
 
 /// Whether an equation gives x as a constant or as an affine function of one other variable.
 fn is_short(poly: &Poly, x: Var) -> bool {
@@ -150,7 +150,7 @@ impl Prover<'_> {
         }
         let (poly, sum) = self.simplification(self.poly(equation));
         self.spend(poly.terms().len() + sum.len())?;
-        self.note_roles(index, &poly);
+        self.note_roles(index);
         if is_short(&poly, r) {
             let fact = self.subtract(equation, sum);
             self.constrain(fact);
@@ -190,14 +190,19 @@ impl Prover<'_> {
     }
 
     /// Marks the bits that a definition multiplies by a constant or by a variable.
-    fn note_roles(&mut self, index: usize, equation: &Poly) {
-        for (monomial, c) in equation.terms() {
+    fn note_roles(&mut self, index: usize) {
+        let source = match &self.system.definitions[index] {
+            Definition::Name(poly) | Definition::Divide(poly, _) => self.simplified(poly),
+            Definition::Select(c, a, b) => self.simplified(&choice(*c, *a, *b)),
+            _ => return,
+        };
+        for (monomial, c) in source.terms() {
             let role = match monomial.degree() {
                 1 if is_unit(c) => continue,
                 1 => Role::Scaled,
                 _ => Role::Condition,
             };
-            for x in monomial.vars().filter(|&x| origin(x) < index) {
+            for x in monomial.vars() {
                 self.give_role(x, role);
             }
         }
@@ -205,7 +210,7 @@ impl Prover<'_> {
 
     /// Marks a variable, if it is a bit.
     pub fn give_role(&mut self, x: Var, role: Role) {
-        if self.known(x).role < role && self.range(x).is_pair() {
+        if self.known(x).role < role && self.is_bit(x) {
             self.known_mut(x).role = role;
         }
     }

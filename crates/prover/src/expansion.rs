@@ -71,6 +71,8 @@ pub struct Expansion {
     /// The quotients that were substituted although their remainder's weight did not match, each
     /// with the bit length of its share in the polynomial. A folded top word is one.
     pub folded: Vec<(Var, isize)>,
+    /// The same for the remainders that were substituted because their quotient is known.
+    pub top_words: Vec<(Var, isize)>,
 }
 
 /// The inverse modulo m, if there is one.
@@ -117,6 +119,7 @@ impl Expansion {
             sum: Vec::new(),
             work: poly.terms().len(),
             folded: Vec::new(),
+            top_words: Vec::new(),
         }
     }
 
@@ -190,8 +193,8 @@ impl Expansion {
         if cofactor != Monomial::ONE && cofactor.degree() + equation.degree() > MAX_DEGREE {
             return false;
         }
-        if monomial == pivot && is_quotient(x) && Some(rule) == prover.equations[origin(x)] {
-            self.note_fold(prover, x, c, a);
+        if monomial == pivot && Some(rule) == prover.equations[origin(x)] {
+            self.note_loss(prover, x, c);
         }
         let Some(multiplier) = self.divide(c, a) else {
             return false;
@@ -209,17 +212,25 @@ impl Expansion {
         true
     }
 
-    fn note_fold(&mut self, prover: &Prover, q: Var, c: &IBig, divisor: &IBig) {
-        if let Toward::Remainders { .. } = self.toward
-            && let Some(weight) = self.pending.get(&Monomial::of(partner(q)))
-            && c.bit_len()
-                .abs_diff(weight.bit_len() + divisor.bit_len() - 1)
-                > 1
+    fn note_loss(&mut self, prover: &Prover, x: Var, c: &IBig) {
+        let (Toward::Remainders { .. }, Some(m)) = (self.toward, prover.system.divisor(x)) else {
+            return;
+        };
+        let is_misaligned =
+            |weight: &IBig| c.bit_len().abs_diff(weight.bit_len() + m.bit_len() - 1) > 1;
+        let list = if !is_quotient(x) {
+            &mut self.top_words
+        } else if self
+            .pending
+            .get(&Monomial::of(partner(x)))
+            .is_some_and(is_misaligned)
         {
-            let share = c.bit_len() + prover.range(q).width().bit_len();
-            self.folded
-                .push((q, share as isize - self.scale.bit_len() as isize));
-        }
+            &mut self.folded
+        } else {
+            return;
+        };
+        let share = c.bit_len() + prover.range(x).width().bit_len();
+        list.push((x, share as isize - self.scale.bit_len() as isize));
     }
 
     /// c/a. An exact expansion is scaled up to make that an integer.

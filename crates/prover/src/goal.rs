@@ -217,12 +217,16 @@ impl Prover<'_> {
         Ok(!matches!(outline, Outline::Open))
     }
 
-    /// Whether neither a sample nor the ranges refute a claim.
+    /// Whether neither a sample nor the ranges refute a claim, and it does not hang on a bit.
     fn may_hold(&self, claim: &Claim) -> bool {
         let is_possible = |part: &Claim| match part {
             Claim::NonNegative(poly) => self.poly_range(poly).hi >= IBig::ZERO,
             Claim::Zero(poly) => {
-                self.poly_range(poly).hi >= IBig::ZERO && self.least(poly) <= IBig::ZERO
+                let simplified = self.simplified(poly);
+                let is_choice = simplified.as_affine().is_some_and(|(x, _)| self.is_bit(x));
+                !is_choice
+                    && self.poly_range(poly).hi >= IBig::ZERO
+                    && self.least(poly) <= IBig::ZERO
             }
             _ => true,
         };
@@ -271,7 +275,7 @@ impl Prover<'_> {
         let polys = atoms.iter().filter_map(|atom| atom.poly());
         let mut answers = polys.filter_map(|poly| Some(self.simplified(poly).as_affine()?.0));
         let mask = bits.clone().find(|&x| self.known(x).role == Role::Scaled);
-        let bit = mask.or_else(|| answers.find(|&x| self.range(x).is_pair()));
+        let bit = answers.find(|&x| self.is_bit(x)).or(mask);
         let undecided = atoms.iter().find_map(|atom| match atom {
             Claim::NonNegative(poly) if !self.is_decided(poly) => Some(poly.clone()),
             _ => None,

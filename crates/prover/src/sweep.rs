@@ -203,8 +203,14 @@ impl Prover<'_> {
         Ok(None)
     }
 
-    /// Whether a variable has two values, and no alias.
+    /// Whether a variable has two values, of which one is 0.
+    pub fn is_bit(&self, x: Var) -> bool {
+        let range = self.range(x);
+        (range.lo.is_zero() || range.hi.is_zero()) && range.is_pair()
+    }
+
+    /// Whether a variable is a bit that has no alias.
     pub fn is_open_bit(&self, x: Var) -> bool {
-        self.range(x).is_pair() && !self.is_resolved(x)
+        self.is_bit(x) && !self.is_resolved(x)
     }
 }

@@ -95,7 +95,8 @@ pub fn apply(op: BitOp, a: &IBig, b: &IBig) -> IBig {
     }
 }
 
-fn choice(c: Operand, a: Operand, b: Operand) -> Poly {
+/// a if c is 1, and b if it is 0.
+pub fn choice(c: Operand, a: Operand, b: Operand) -> Poly {
     let (c, a, b) = (operand_poly(c), operand_poly(a), operand_poly(b));
     &b + &(&c * &(&a - &b))
 }
