@@ -6,3 +6,4 @@ mod prove;
 pub use prove::{
     Failure, Proved, Unproved, prove_decoded, prove_image, prove_program, prove_routine,
 };
+pub use x86::Claim;
