@@ -1,13 +1,15 @@
-(** How the Rust kernel writes a number for Coq: [num 5], at whichever type is expected. *)
+(** Lets Coq read the values that the Rust kernel prints.
 
-From Coq Require Import ZArith.
+    Rust has one type for four types of number, so it prints each as a [Z]. Coq converts it to the
+    type that it expects, which the hints [&] carry into lists, pairs and options. *)
 
-Class Numeral (A : Type) := of_integer : Z -> A.
+From Coq Require Export ZArith.
 
-#[export] Instance numeral_Z : Numeral Z := fun n => n.
-#[export] Instance numeral_N : Numeral N := Z.to_N.
-#[export] Instance numeral_positive : Numeral positive := Z.to_pos.
-#[export] Instance numeral_nat : Numeral nat := Z.to_nat.
+Coercion Z.to_N : Z >-> N.
+Coercion Z.to_pos : Z >-> positive.
+Coercion Z.to_nat : Z >-> nat.
 
-Definition num {A} {numeral : Numeral A} (n : Z) : A := of_integer n.
-Arguments num {A numeral} n%Z.
+Arguments cons {A} & _ _.
+Arguments app {A} & _ _.
+Arguments pair {A B} & _ _.
+Arguments Some {A} & _.

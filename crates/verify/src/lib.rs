@@ -1,7 +1,9 @@
 //! Verdicts on code: runs the prover, then the checker.
 
 pub mod contract;
+pub mod foreign;
 mod prove;
+pub mod replay;
 
 pub use prove::{
     Failure, Proved, Unproved, prove_decoded, prove_image, prove_program, prove_routine,

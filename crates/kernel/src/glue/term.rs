@@ -7,8 +7,7 @@ use crate::{Fun, Int, List};
 
 /// A value that Coq can read back, wherever it knows which type to expect.
 ///
-/// One Rust type stands for four types of number, so a number is written `(num 5)`, and the file
-/// must import `Limbsmith.Extraction.Numeral`. Names are fully qualified.
+/// Names are fully qualified. For the numbers, the file must import `Limbsmith.Extraction.Numeral`.
 pub trait Term {
     /// Appends the term, in parentheses unless it is atomic.
     fn write(&self, out: &mut String);
@@ -33,7 +32,7 @@ pub fn write_application(out: &mut String, head: &str, arguments: &[&dyn Term]) 
 
 impl Term for Int {
     fn write(&self, out: &mut String) {
-        out.push_str(&format!("(num ({self}))"));
+        out.push_str(&format!("({:#x})%Z", self.to_ibig()));
     }
 }
 
@@ -82,13 +81,27 @@ impl<T: Term> Term for Rc<T> {
 
 impl<T: Term> Term for List<T> {
     fn write(&self, out: &mut String) {
-        for element in self {
-            out.push_str("(cons ");
-            element.write(out);
-            out.push(' ');
+        // Coq's parser recurses at each parenthesis, so a long list is the sum of its halves.
+        const LONGEST: usize = 64;
+        let elements: Vec<&T> = self.iter().collect();
+        fn write_all<T: Term>(elements: &[&T], out: &mut String) {
+            if elements.len() > LONGEST {
+                let (first, second) = elements.split_at(elements.len() / 2);
+                out.push_str("(app ");
+                write_all(first, out);
+                out.push(' ');
+                write_all(second, out);
+                return out.push(')');
+            }
+            for element in elements {
+                out.push_str("(cons ");
+                element.write(out);
+                out.push(' ');
+            }
+            out.push_str("nil");
+            out.extend(elements.iter().map(|_| ')'));
         }
-        out.push_str("nil");
-        out.extend(self.iter().map(|_| ')'));
+        write_all(&elements, out);
     }
 }
 
