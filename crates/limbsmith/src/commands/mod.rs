@@ -1,6 +1,8 @@
 //! One module for each command: its arguments, and a `run` that returns an [`Outcome`].
 
 mod fields;
+mod verify;
+mod verify_file;
 
 use crate::outcome::Outcome;
 
@@ -9,6 +11,8 @@ use crate::outcome::Outcome;
 pub enum Command {
     /// List the fields that have names
     Fields,
+    /// Prove or refute code
+    Verify(verify::Args),
 }
 
 impl Command {
@@ -16,6 +20,7 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Command::Fields => fields::run(),
+            Command::Verify(args) => verify::run(args),
         }
     }
 }

@@ -120,7 +120,7 @@ impl<'a> Binary<'a> {
         }
         self.add_dynamic_relocations(file, segments, &dynamic)?;
         // A static executable applies these itself.
-        for section in sections.iter().filter(|section| is_loaded(*section)) {
+        for section in sections.iter().filter(|section| is_loaded(section)) {
             if let Some((entries, _)) = section.rela(LE, file)?.filter(|_| dynamic.is_empty()) {
                 self.add_load_time_relocations(entries, &dynamic)?;
             }
@@ -163,7 +163,7 @@ impl<'a> Binary<'a> {
         let mut regions = BTreeMap::new();
         for (index, section) in sections
             .enumerate()
-            .filter(|(_, section)| is_loaded(*section))
+            .filter(|(_, section)| is_loaded(section))
         {
             let name = printable(sections.section_name(LE, section)?);
             let has = |flag: u32| section.sh_flags(LE) & u64::from(flag) != 0;
