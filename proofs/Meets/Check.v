@@ -162,10 +162,10 @@ Fixpoint check_proof (s : setting) (k : knowledge) (c : claim) (x : proof) {stru
   | By sum => ends_if (shows s k c sum)
   end.
 
-(** The problem's first [inputs] definitions are its inputs. *)
-Definition check_problem (inputs : N) (q : problem) (cert : certificate) : outcome unit :=
+(** The problem must start with inputs of these widths. *)
+Definition check_problem (widths : list Z) (q : problem) (cert : certificate) : outcome unit :=
   let ds := rev_append (rev_append (definitions q) []) (extra_definitions cert) in
-  match define_all inputs (Setting empty_table empty_table (table_of (assumptions q))) empty_table 0 ds with
+  match define_all widths (Setting empty_table empty_table (table_of (assumptions q))) empty_table 0 ds with
   | Started s known => check_proof s (Knowledge known empty_table 0) (goal q) (main_proof cert)
   | Unusable i => Refused [AtDefinition i]
   end.
@@ -174,7 +174,7 @@ Definition check_problem (inputs : N) (q : problem) (cert : certificate) : outco
 Definition meets (p : program) (c : contract) (cert : certificate) : bool :=
   match problem_of p c with
   | Posed q _ _ =>
-      match check_problem (fold_left (fun i _ => N.succ i) (input_widths p) 0%N) q cert with
+      match check_problem (input_widths p) q cert with
       | Done _ => true
       | Refused _ => false
       end

@@ -103,21 +103,28 @@ Definition add_ranges (known : table range) (i : N) (d : definition) : option (t
   | Choice c a b => match choice_range known c a b with Some r => Some (insert known x r) | None => None end
   end.
 
-Definition is_given (d : definition) : bool := match d with Given _ => true | _ => false end.
+(** The inputs come first. [pending] holds the widths of those that are still to come. *)
+Definition is_due (pending : list Z) (i : N) (d : definition) : bool :=
+  match pending, d with
+  | [], _ => is_solvable i d
+  | bits :: _, Given width => bits =? width
+  | _, _ => false
+  end.
+
+Definition record (s : setting) (i : N) (d : definition) : setting :=
+  Setting (insert (defined s) i d)
+    match equation_of i d with Some p => insert (equations s) i p | None => equations s end
+    (assumed s).
 
 Inductive start := Started (s : setting) (known : table range) | Unusable (i : N).
 
-(** The first [inputs] definitions are inputs, and the others must be solvable. *)
-Fixpoint define_all (inputs : N) (s : setting) (known : table range) (i : N) (ds : list definition) : start :=
+Fixpoint define_all (pending : list Z) (s : setting) (known : table range) (i : N) (ds : list definition) : start :=
   match ds with
-  | [] => Started s known
+  | [] => if is_nil pending then Started s known else Unusable i
   | d :: rest =>
       match add_ranges known i d with
       | Some known' =>
-          if (if N.ltb i inputs then is_given d else is_solvable i d) then
-            let equations' := match equation_of i d with Some p => insert (equations s) i p | None => equations s end in
-            define_all inputs (Setting (insert (defined s) i d) equations' (assumed s)) known' (N.succ i) rest
-          else Unusable i
+          if is_due pending i d then define_all (tl pending) (record s i d) known' (N.succ i) rest else Unusable i
       | None => Unusable i
       end
   end.

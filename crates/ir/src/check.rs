@@ -116,11 +116,14 @@ impl Problem {
 
     /// Replays a certificate against this problem alone. Only [`meets`] speaks of a program.
     pub fn check(&self, certificate: &Certificate) -> Result<(), Rejection> {
-        let is_input = |d: &&Definition| matches!(d, Definition::Input(_));
-        let inputs = self.definitions.iter().take_while(is_input).count();
+        let width = |definition: &Definition| match definition {
+            Definition::Input(bits) => Some(*bits),
+            _ => None,
+        };
+        let widths: Vec<u32> = self.definitions.iter().map_while(width).collect();
         with_stack(|| {
             let (problem, replayed) = (self.to_kernel(), certificate.to_kernel());
-            match check::check_problem(&inputs.into(), &problem, &replayed) {
+            match check::check_problem(&widths.to_kernel(), &problem, &replayed) {
                 Outcome::Done(_) => Ok(()),
                 Outcome::Refused(path) => Err(Rejection::Certificate(locate(certificate, &path))),
             }

@@ -37,10 +37,10 @@ pub fn check_parts(check: &Fun<problem::Claim, Fun<certificate::Proof, check::Ou
   }
 }
 
-pub fn check_problem(inputs: &Int, q: &problem::Problem, cert: &certificate::Certificate) -> check::Outcome<()> {
+pub fn check_problem(widths: &List<Int>, q: &problem::Problem, cert: &certificate::Certificate) -> check::Outcome<()> {
   {
     let ds = list::rev_append(&list::rev_append((match q { problem::Problem { definitions: definitions, assumptions: _, goal: _ } => definitions }), &List::new()), (match cert { certificate::Certificate { extra_definitions: extra_definitions, main_proof: _ } => extra_definitions }));
-    match (context::define_all(inputs, &context::Setting { defined: table::empty_table(), equations: table::empty_table(), assumed: table::table_of((match q { problem::Problem { definitions: _, assumptions: assumptions, goal: _ } => assumptions })) }, &table::empty_table(), &Int::small(0), &ds)) {
+    match (context::define_all(widths, &context::Setting { defined: table::empty_table(), equations: table::empty_table(), assumed: table::table_of((match q { problem::Problem { definitions: _, assumptions: assumptions, goal: _ } => assumptions })) }, &table::empty_table(), &Int::small(0), &ds)) {
       context::Start::Started(s, known) => check::check_proof(&s, &context::Knowledge { ranges: known, facts: table::empty_table(), height: Int::small(0) }, (match q { problem::Problem { definitions: _, assumptions: _, goal: goal } => goal }), (match cert { certificate::Certificate { extra_definitions: _, main_proof: main_proof } => main_proof })),
       context::Start::Unusable(i) => check::Outcome::Refused(List::cons(check::Turn::AtDefinition(i), List::new())),
     }
@@ -204,12 +204,7 @@ pub fn inside<T1: Clone + 'static>(t: &check::Turn, o: &check::Outcome<T1>) -> c
 
 pub fn meets(p: &program::Program, c: &contract::Contract, cert: &certificate::Certificate) -> bool {
   match (flatten::problem_of(p, c)) {
-    flatten::Posed::Posed(q, _, _) => match (check::check_problem(&list::fold_left(&{
-      Fun::new(move |i| {
-        let i = Clone::clone(i);
-        Fun::new(move |_| Int::succ(&i))
-      })
-    }, (match p { program::Program { input_widths: input_widths, statements: _, output_atoms: _ } => input_widths }), &Int::small(0)), &q, cert)) {
+    flatten::Posed::Posed(q, _, _) => match (check::check_problem((match p { program::Program { input_widths: input_widths, statements: _, output_atoms: _ } => input_widths }), &q, cert)) {
       check::Outcome::Done(_) => true,
       check::Outcome::Refused(_) => false,
     },

@@ -52,37 +52,27 @@ pub fn choice_range(known: &table::Table<range::Range>, c: &problem::Operand, a:
   }
 }
 
-pub fn define_all(inputs: &Int, s: &context::Setting, known: &table::Table<range::Range>, i: &Int, ds: &List<problem::Definition>) -> context::Start {
-  let mut inputs = inputs;
+pub fn define_all(pending: &List<Int>, s: &context::Setting, known: &table::Table<range::Range>, i: &Int, ds: &List<problem::Definition>) -> context::Start {
+  let mut pending = Clone::clone(pending);
   let mut s = Clone::clone(s);
   let mut known = Clone::clone(known);
   let mut i = Clone::clone(i);
   let mut ds = ds;
   loop {
     let __next = match List::split(ds) {
-      None => return context::Start::Started(Clone::clone(&s), known),
+      None => match (poly::is_nil(&pending)) {
+        true => return context::Start::Started(s, known),
+        false => return context::Start::Unusable(Clone::clone(&i)),
+      },
       Some((d, rest)) => match (context::add_ranges(&known, &i, d)) {
-        Some(known__) => match (match (Int::ltb(&i, inputs)) {
-          true => context::is_given(d),
-          false => context::is_solvable(&i, d),
-        }) {
-          true => {
-            let equations__ = match (context::equation_of(&i, d)) {
-              Some(p) => table::insert((match &s { context::Setting { defined: _, equations: equations, assumed: _ } => equations }), &i, &p),
-              None => match (&s) {
-                context::Setting { defined: _, equations: equations, assumed: _ } => Clone::clone(equations),
-              },
-            };
-            (inputs, context::Setting { defined: table::insert((match &s { context::Setting { defined: defined, equations: _, assumed: _ } => defined }), &i, d), equations: equations__, assumed: match (&s) {
-                context::Setting { defined: _, equations: _, assumed: assumed } => Clone::clone(assumed),
-              } }, known__, Int::succ(&i), rest, )
-          },
+        Some(known__) => match (context::is_due(&pending, &i, d)) {
+          true => (list::tl(&pending), context::record(&s, &i, d), known__, Int::succ(&i), rest, ),
           false => return context::Start::Unusable(Clone::clone(&i)),
         },
         None => return context::Start::Unusable(Clone::clone(&i)),
       },
     };
-    (inputs, s, known, i, ds, ) = __next;
+    (pending, s, known, i, ds, ) = __next;
   }
 }
 
@@ -154,10 +144,13 @@ pub fn fact_of_claim(c: &problem::Claim) -> Option<context::Fact> {
   }
 }
 
-pub fn is_given(d: &problem::Definition) -> bool {
-  match (d) {
-    problem::Definition::Given(_) => true,
-    _ => false,
+pub fn is_due(pending: &List<Int>, i: &Int, d: &problem::Definition) -> bool {
+  match List::split(pending) {
+    None => context::is_solvable(i, d),
+    Some((bits, _)) => match (d) {
+      problem::Definition::Given(width) => Int::eqb(bits, width),
+      _ => false,
+    },
   }
 }
 
@@ -218,6 +211,17 @@ pub fn push(k: &context::Knowledge, f: &context::Fact) -> context::Knowledge {
   context::Knowledge { ranges: match (k) {
       context::Knowledge { ranges: ranges, facts: _, height: _ } => Clone::clone(ranges),
     }, facts: table::insert((match k { context::Knowledge { ranges: _, facts: facts, height: _ } => facts }), (match k { context::Knowledge { ranges: _, facts: _, height: height } => height }), f), height: Int::succ((match k { context::Knowledge { ranges: _, facts: _, height: height } => height })) }
+}
+
+pub fn record(s: &context::Setting, i: &Int, d: &problem::Definition) -> context::Setting {
+  context::Setting { defined: table::insert((match s { context::Setting { defined: defined, equations: _, assumed: _ } => defined }), i, d), equations: match (context::equation_of(i, d)) {
+      Some(p) => table::insert((match s { context::Setting { defined: _, equations: equations, assumed: _ } => equations }), i, &p),
+      None => match (s) {
+        context::Setting { defined: _, equations: equations, assumed: _ } => Clone::clone(equations),
+      },
+    }, assumed: match (s) {
+      context::Setting { defined: _, equations: _, assumed: assumed } => Clone::clone(assumed),
+    } }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

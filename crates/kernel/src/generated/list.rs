@@ -38,9 +38,9 @@ pub fn find<T1: Clone + 'static>(f: &Fun<T1, bool>, l: &List<T1>) -> Option<T1> 
   loop {
     let __next = match List::split(l) {
       None => return None,
-      Some((x, tl)) => match (Fun::call(f, x)) {
+      Some((x, tl0)) => match (Fun::call(f, x)) {
         true => return Some(Clone::clone(x)),
-        false => (f, tl, ),
+        false => (f, tl0, ),
       },
     };
     (f, l, ) = __next;
@@ -149,5 +149,12 @@ pub fn rev_append<T1: Clone + 'static>(l: &List<T1>, l__: &List<T1>) -> List<T1>
       Some((a, l0)) => (l0, List::cons(Clone::clone(a), l__), ),
     };
     (l, l__, ) = __next;
+  }
+}
+
+pub fn tl<T1: Clone + 'static>(l: &List<T1>) -> List<T1> {
+  match List::split(l) {
+    None => List::new(),
+    Some((_, m)) => Clone::clone(m),
   }
 }
