@@ -10,7 +10,7 @@ use itertools::Itertools;
 use crate::bounds::{Effort, GLANCE};
 use crate::expansion::{Expansion, centred, inverse};
 use crate::ledger::{FactId, Multiple, times};
-use crate::poly::{Monomial, Poly};
+use crate::poly::{Monomial, Poly, is_negative};
 use crate::state::{Prover, Search};
 use crate::system::is_quotient;
 
@@ -94,7 +94,8 @@ impl Prover<'_> {
                 let equation = self.sum(expansion.sum);
                 return Ok(Some(self.cancel(equation, expansion.scale)));
             }
-            if !self.cancel_survivors(rest, modulus)? {
+            if !self.cancel_survivors(rest.clone(), modulus)? {
+                self.obstacles.extend(rest.vars().take(MOST_SURVIVORS));
                 return Ok(None);
             }
         }
@@ -138,7 +139,9 @@ fn groups(rest: &Poly, modulus: Option<&IBig>) -> impl Iterator<Item = Poly> {
             .collect_vec();
         GROUP_SPANS.map(|span| {
             let is_near = |(m, c): &&(Monomial, IBig)| m == base || span > 0 && c.bit_len() <= span;
-            ratios.iter().filter(is_near).cloned().collect::<Poly>()
+            let group: Poly = ratios.iter().filter(is_near).cloned().collect();
+            let is_negated = group.terms().first().is_some_and(|(_, c)| is_negative(c));
+            if is_negated { -&group } else { group }
         })
     };
     terms.iter().rev().flat_map(around).dedup()

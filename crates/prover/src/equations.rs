@@ -10,7 +10,9 @@ use crate::ledger::{FactId, Multiple, times};
 use crate::poly::{Poly, Var, is_unit};
 use crate::range::Ranges;
 use crate::state::{Alias, Prover, Role, Search, Task};
-use crate::system::{Definition, choice, is_quotient, origin, partner, quotient, result};
+use crate::system::{
+    Definition, choice, is_quotient, operand_poly, origin, partner, quotient, result,
+};
 
 /// Whether an equation gives x as a constant or as an affine function of one other variable.
 fn is_short(poly: &Poly, x: Var) -> bool {
@@ -193,7 +195,12 @@ impl Prover<'_> {
     fn note_roles(&mut self, index: usize) {
         let source = match &self.system.definitions[index] {
             Definition::Name(poly) | Definition::Divide(poly, _) => self.simplified(poly),
-            Definition::Select(c, a, b) => self.simplified(&choice(*c, *a, *b)),
+            Definition::Select(c, a, b) => {
+                if let Some((bit, _)) = self.simplified(&operand_poly(*c)).as_affine() {
+                    self.give_role(bit, Role::Scaled);
+                }
+                self.simplified(&choice(*c, *a, *b))
+            }
             _ => return,
         };
         for (monomial, c) in source.terms() {

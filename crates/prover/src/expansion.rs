@@ -216,21 +216,18 @@ impl Expansion {
         let (Toward::Remainders { .. }, Some(m)) = (self.toward, prover.system.divisor(x)) else {
             return;
         };
-        let is_misaligned =
-            |weight: &IBig| c.bit_len().abs_diff(weight.bit_len() + m.bit_len() - 1) > 1;
-        let list = if !is_quotient(x) {
-            &mut self.top_words
-        } else if self
-            .pending
-            .get(&Monomial::of(partner(x)))
-            .is_some_and(is_misaligned)
-        {
-            &mut self.folded
-        } else {
-            return;
+        let (list, weight) = match self.pending.get(&Monomial::of(partner(x))) {
+            _ if !is_quotient(x) => (&mut self.top_words, c.bit_len()),
+            Some(aligned) => (
+                &mut self.folded,
+                c.bit_len().min((c - aligned * m).bit_len()),
+            ),
+            None => return,
         };
-        let share = c.bit_len() + prover.range(x).width().bit_len();
-        list.push((x, share as isize - self.scale.bit_len() as isize));
+        if weight > 0 {
+            let share = weight + prover.range(x).width().bit_len();
+            list.push((x, share as isize - self.scale.bit_len() as isize));
+        }
     }
 
     /// c/a. An exact expansion is scaled up to make that an integer.

@@ -96,7 +96,7 @@ impl<'a> Attempt<'a> {
         }
         prover.sweep(
             system.definitions.len(),
-            &twins::conjectures(system, prover.samples),
+            &twins::conjectures(system, prover.samples, prover.active),
         )?;
         self.holders = prover.find_holders();
         self.solve(Outline::Open, Path::default())
@@ -109,7 +109,7 @@ impl<'a> Attempt<'a> {
         for holder in &self.holders {
             self.prover.identify(holder)?;
         }
-        if self.prover.fill(&system.goal, &mut outline)? {
+        if self.prover.fill_goal(&mut outline)? {
             return Ok(Some(outline));
         }
         let open = open_parts(&system.goal, &outline);
@@ -183,6 +183,27 @@ impl<'a> Attempt<'a> {
 }
 
 impl Prover<'_> {
+    /// Proves what it can of the goal. Where no condition is left to split on, values that are
+    /// twins only in the present case may help. Returns whether no part is left open.
+    fn fill_goal(&mut self, outline: &mut Outline) -> Search<bool> {
+        self.obstacles.clear();
+        if self.fill(&self.system.goal, outline)? {
+            return Ok(true);
+        }
+        if self.active == self.samples.all() || self.oldest_condition().is_some() {
+            return Ok(false);
+        }
+        self.spend(self.system.ranges.len() * self.active.len() as usize / 4)?;
+        let mut has_learned = false;
+        for conjecture in twins::conjectures(self.system, self.samples, self.active)
+            .iter()
+            .flatten()
+        {
+            has_learned |= conjecture.modulus.is_some() && self.try_conjecture(conjecture)?;
+        }
+        Ok(has_learned && self.fill(&self.system.goal, outline)?)
+    }
+
     /// Proves what it can of a claim's open parts. Returns whether none is left.
     fn fill(&mut self, claim: &Claim, outline: &mut Outline) -> Search<bool> {
         if let (Claim::All(parts), Outline::Open) = (claim, &outline) {
@@ -236,7 +257,14 @@ impl Prover<'_> {
 
     fn prove_atom(&mut self, claim: &Claim) -> Search<Option<FactId>> {
         match claim {
-            Claim::NonNegative(poly) => self.non_negative(poly, Effort::Full),
+            Claim::NonNegative(poly) => {
+                let estimate = self.estimate(poly, &IBig::ZERO, Effort::Full)?;
+                if estimate.bound < IBig::ZERO {
+                    self.obstacles.extend(estimate.folded.first());
+                    return Ok(None);
+                }
+                Ok(Some(self.certify(poly.clone(), estimate)))
+            }
             Claim::Multiple(poly, m) => self.vanishes(poly, Some(m)),
             Claim::Zero(poly) => self.prove_zero(poly),
             Claim::All(_) | Claim::Any(_) => Ok(None),
@@ -260,7 +288,10 @@ impl Prover<'_> {
     }
 
     fn oldest_condition(&self) -> Option<Var> {
-        let is_condition = |&x: &Var| self.known(x).role == Role::Condition && self.is_open_bit(x);
+        let is_condition = |&x: &Var| {
+            let is_open = !self.is_resolved(x) && self.range(x).lo <= IBig::ZERO;
+            is_open && self.known(x).role == Role::Condition
+        };
         (0..self.system.ranges.len()).find(is_condition)
     }
 
@@ -275,14 +306,23 @@ impl Prover<'_> {
         let polys = atoms.iter().filter_map(|atom| atom.poly());
         let mut answers = polys.filter_map(|poly| Some(self.simplified(poly).as_affine()?.0));
         let mask = bits.clone().find(|&x| self.known(x).role == Role::Scaled);
-        let bit = answers.find(|&x| self.is_bit(x)).or(mask);
+        let mut obstacles = self
+            .obstacles
+            .iter()
+            .copied()
+            .filter(|&x| self.is_open_bit(x));
+        let scaled_obstacle = obstacles
+            .clone()
+            .find(|&x| self.known(x).role == Role::Scaled);
+        let answer = answers.find(|&x| self.is_bit(x));
+        let bit = answer.or(scaled_obstacle).or(mask);
         let undecided = atoms.iter().find_map(|atom| match atom {
             Claim::NonNegative(poly) if !self.is_decided(poly) => Some(poly.clone()),
             _ => None,
         });
         let mut carries = bits.filter(|&x| self.system.is_live(origin(x)));
         let split = bit.map(|x| self.above_least(x)).or(undecided);
-        split.or_else(|| Some(self.above_least(carries.next()?)))
+        split.or_else(|| Some(self.above_least(obstacles.next().or_else(|| carries.next())?)))
     }
 
     /// Whether the ranges or a supposition already give the sign of a polynomial.

@@ -95,6 +95,8 @@ pub struct Prover<'a> {
     pub inequalities: Vec<FactId>,
     /// Variables whose range says more than that of their definition's other variables.
     pub pinned: Vec<Var>,
+    /// Variables that stood in the way of a part of the goal, the most telling first.
+    pub obstacles: Vec<Var>,
     /// The samples in which every supposition holds.
     pub active: Selection,
     /// Definitions from this one on have not been reached, and do not propagate.
@@ -128,6 +130,7 @@ impl<'a> Prover<'a> {
             constraints: Vec::new(),
             inequalities: Vec::new(),
             pinned: Vec::new(),
+            obstacles: Vec::new(),
             active: samples.all(),
             frontier: 0,
             agenda: BTreeSet::new(),

@@ -54,9 +54,10 @@ impl Prover<'_> {
         self.propagate()
     }
 
-    fn try_conjecture(&mut self, Conjecture { poly, modulus }: &Conjecture) -> Search<()> {
+    /// Tries to learn a conjecture. Returns whether it did.
+    pub fn try_conjecture(&mut self, Conjecture { poly, modulus }: &Conjecture) -> Search<bool> {
         if poly.newest().is_some_and(|x| self.is_resolved(x)) {
-            return Ok(());
+            return Ok(false);
         }
         let mut equation = None;
         if let Some(m) = modulus {
@@ -65,7 +66,7 @@ impl Prover<'_> {
         if equation.is_none() {
             equation = self.zero_by_bounds(poly, Effort::Glance)?;
         }
-        equation.map_or(Ok(()), |equation| self.learn(equation))
+        equation.map_or(Ok(false), |equation| self.learn(equation).map(|()| true))
     }
 
     fn examine_division(&mut self, index: usize, m: &IBig) -> Search<()> {
@@ -77,19 +78,33 @@ impl Prover<'_> {
         {
             self.learn(zero)?;
         }
-        if self.is_dropped(q) {
+        let is_mask = self.known(r).role == Role::Condition && !self.is_resolved(r);
+        let is_set = is_mask && self.range(r).lo > IBig::ZERO;
+        if self.is_dropped(q) || is_set && !self.is_resolved(q) {
             for carries in [Poly::var(q), self.wraps(index)].iter().dedup() {
                 if self.may_be_constant(carries) && self.pin_down(carries)? {
                     break;
                 }
             }
         }
-        // A mask made from a top word takes its two values only because of earlier bounds.
-        let is_mask = self.range(r).is_pair() && self.known(q).role > Role::Plain;
-        if is_mask && !self.is_resolved(r) && self.may_be_constant(&Poly::var(r)) {
+        if is_set && !self.is_resolved(r) {
             self.pin_down(&Poly::var(r))?;
+        } else if !is_mask && self.seems_mask(r, m) {
+            self.known_mut(r).role = Role::Condition;
         }
         Ok(())
+    }
+
+    /// Whether a word that is used several times is 0 or all ones in every sample. The top word
+    /// of a signed sum is such a mask, but only because of bounds on the whole sum.
+    fn seems_mask(&self, r: Var, m: &IBig) -> bool {
+        let mut values = self.samples.runs(self.samples.all()).map(|run| &run[r]);
+        !self.is_resolved(r)
+            && self.system.users[r].len() > 1
+            && self.range(r).hi == m - IBig::ONE
+            && !self.is_bit(r)
+            && !self.samples.all().is_empty()
+            && values.all(|value| value.is_zero() || *value == self.range(r).hi)
     }
 
     fn is_dropped(&self, q: Var) -> bool {
@@ -124,7 +139,7 @@ impl Prover<'_> {
             let source = match &self.system.definitions[origin(x)] {
                 Definition::Name(poly) => poly,
                 Definition::Divide(poly, m)
-                    if Some(m) == modulus && self.is_dropped(partner(x)) =>
+                    if origin(x) == index || Some(m) == modulus && self.is_dropped(partner(x)) =>
                 {
                     wraps = &wraps + &Poly::var(partner(x)).scaled(&c);
                     poly
@@ -153,9 +168,8 @@ impl Prover<'_> {
         let value = match self.samples.constant(self.active, poly) {
             Some(value) => value,
             None => {
-                let spread = self.samples.spread(self.samples.all(), poly);
-                let most = spread.unwrap_or_else(|| self.poly_range(poly)).hi;
-                self.estimate(poly, &most, Effort::Full)?.bound
+                self.estimate(poly, &self.poly_range(poly).hi, Effort::Full)?
+                    .bound
             }
         };
         let excess = poly.plus(-value);
@@ -182,14 +196,16 @@ impl Prover<'_> {
             .rev()
             .find(|&x| self.is_open_bit(x) && self.known(x).role > Role::Plain);
         let scaled = scaled.filter(|&x| self.known(x).role == Role::Scaled);
-        let bits = estimate.folded.into_iter().filter(|&x| self.is_open_bit(x));
-        for bit in scaled
+        let own = poly.vars().filter(|&x| x < newest && self.may_vary(x));
+        let bits = scaled
             .into_iter()
-            .chain(bits)
+            .chain(own)
+            .chain(estimate.folded.into_iter().take(2));
+        let bits = bits
+            .filter(|&x| self.is_open_bit(x))
             .unique()
-            .take(MOST_SPLITS)
-            .collect_vec()
-        {
+            .take(MOST_SPLITS);
+        for bit in bits.collect_vec() {
             let facts = self.lemma(&self.above_least(bit), |prover| {
                 prover.propagate()?;
                 Ok(prover
@@ -197,10 +213,16 @@ impl Prover<'_> {
                     .map(|fact| vec![fact]))
             })?;
             if let Some(facts) = facts {
+                self.give_role(bit, Role::Scaled);
                 return Ok(Some(facts[0]));
             }
         }
         Ok(None)
+    }
+
+    /// Whether the samples of the present case fail to agree on a variable.
+    pub fn may_vary(&self, x: Var) -> bool {
+        self.samples.constant(self.active, &Poly::var(x)).is_none()
     }
 
     /// Whether a variable has two values, of which one is 0.

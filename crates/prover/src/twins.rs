@@ -10,7 +10,7 @@ use dashu_int::ops::RemEuclid;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::poly::{Monomial, Poly, Var, is_negative, is_unit};
-use crate::samples::Samples;
+use crate::samples::{Samples, Selection};
 use crate::system::{Definition, System, is_quotient, origin, quotient, result};
 
 /// The most older twins that are tried for one variable.
@@ -39,10 +39,14 @@ fn signature(mut values: impl Iterator<Item = IBig>) -> Option<(u64, i8, IBig)> 
 }
 
 /// The conjectures, each under the newest definition that it mentions.
-pub fn conjectures(system: &System, samples: &Samples) -> Vec<Vec<Conjecture>> {
+pub fn conjectures(
+    system: &System,
+    samples: &Samples,
+    selection: Selection,
+) -> Vec<Vec<Conjecture>> {
     let mut found: Vec<Vec<Conjecture>> = system.definitions.iter().map(|_| Vec::new()).collect();
     let mut seen: FxHashMap<u64, Vec<(Var, Poly)>> = FxHashMap::default();
-    let runs = samples.runs(samples.all());
+    let runs = samples.runs(selection);
     for x in (0..system.ranges.len()).filter(|&x| system.is_live(origin(x))) {
         let is_name = matches!(system.definitions[origin(x)], Definition::Name(_));
         let values = runs.clone().map(|run| run[x].clone());
@@ -62,7 +66,7 @@ pub fn conjectures(system: &System, samples: &Samples) -> Vec<Vec<Conjecture>> {
         older.push((x, standard));
     }
     for index in 0..system.definitions.len() {
-        for conjecture in skipped_sums(system, samples, &seen, index)
+        for conjecture in skipped_sums(system, samples, selection, &seen, index)
             .into_iter()
             .flatten()
         {
@@ -77,6 +81,7 @@ pub fn conjectures(system: &System, samples: &Samples) -> Vec<Vec<Conjecture>> {
 fn skipped_sums(
     system: &System,
     samples: &Samples,
+    selection: Selection,
     seen: &FxHashMap<u64, Vec<(Var, Poly)>>,
     index: usize,
 ) -> Option<Vec<Conjecture>> {
@@ -87,14 +92,14 @@ fn skipped_sums(
     if system.is_used[result(index)] || !(dividend.offset() + IBig::ONE).rem_euclid(m).is_zero() {
         return None;
     }
-    let runs = samples.runs(samples.all());
+    let runs = samples.runs(selection);
     let (hash, ..) = signature(runs.map(|run| (-&run[x]).rem_euclid(m).into()))?;
     let carry = Poly::term(Monomial::of(quotient(index)), m.clone());
     let dropped = seen.get(&hash)?.iter().filter(|(y, _)| !system.is_used[*y]);
     let conjectures = dropped.filter_map(|(y, _)| {
         let poly = &(&Poly::var(x) + &Poly::var(*y)) - &carry;
         Some(Conjecture {
-            poly: poly.plus(-samples.constant(samples.all(), &poly)?),
+            poly: poly.plus(-samples.constant(selection, &poly)?),
             modulus: Some(m.clone()),
         })
     });
