@@ -11,6 +11,7 @@ use std::fmt::Write;
 use x86::{Abi, Routine};
 
 use crate::text::{block_comment, comment, fill};
+use crate::{Assembly, Library, assembly_condition, describe};
 pub use listing::{Line, Listing, Syntax, Unprintable};
 use unwind::Frame;
 
@@ -40,7 +41,45 @@ pub struct Source<'a> {
     pub functions: Vec<Function<'a>>,
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    /// The assembly of a field library.
+    pub fn of(library: &'a Library) -> Source<'a> {
+        let straight = library.functions.iter();
+        let straight = straight.map(|f| (f.name.as_str(), describe::function(f), &f.assembly));
+        let drivers = library.drivers.iter();
+        let drivers = drivers.map(|d| {
+            (
+                d.operation.name(),
+                describe::driver(d.operation),
+                &d.assembly,
+            )
+        });
+        let functions = straight
+            .chain(drivers)
+            .flat_map(|(name, comment, assembly)| {
+                assembly
+                    .routines()
+                    .into_iter()
+                    .map(move |(suffix, routine)| Function {
+                        symbol: format!("{}_{name}{suffix}", library.name),
+                        comment: comment.clone(),
+                        routine,
+                    })
+            });
+        Source {
+            comment: format!(
+                "{}: field arithmetic for x86-64.\n\n{}\n{}",
+                library.name,
+                describe::library(library),
+                claims(library)
+            ),
+            condition: assembly_condition(&library.name, library.abi),
+            hidden_macro: format!("{}_HIDDEN", library.name.to_uppercase()),
+            abi: library.abi,
+            functions: functions.collect(),
+        }
+    }
+
     /// The text of a `.S` file, for GCC and Clang.
     pub fn gnu(&self) -> Result<String, Unprintable> {
         let mut text = block_comment(&self.comment);
@@ -116,6 +155,27 @@ impl Source<'_> {
         }
         Ok(text)
     }
+}
+
+/// The target of a library's assembly, and what was checked of it.
+fn claims(library: &Library) -> String {
+    let convention = match library.abi {
+        Abi::Sysv => "System V",
+        Abi::Win64 => "Win64",
+    };
+    let extensions = match library.functions.first().map(|f| &f.assembly) {
+        Some(Assembly {
+            adx: Some(_),
+            baseline: Some(_),
+        }) => "; BMI2 and ADX in the functions named _adx",
+        Some(Assembly { adx: Some(_), .. }) => ", BMI2, ADX",
+        _ => "",
+    };
+    format!(
+        "Target:   x86-64 {convention}{extensions}\n\
+         Timing:   no branch or address depends on an operand's value\n\
+         Checked:  the bytes of each function, by the checker proved in Coq; the assembler is trusted"
+    )
 }
 
 /// Whether the routine starts with `endbr64`, as indirect branch tracking demands.
