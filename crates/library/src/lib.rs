@@ -1,1 +1,32 @@
 //! Builds, stores and re-checks a field library.
+//!
+//! A library is its [`Manifest`]. Whatever makes one (a search, a rebuild or a merge) proves every
+//! word program and routine in it, and only then prints it into a folder.
+
+pub mod bench;
+pub mod budget;
+mod build;
+pub mod check;
+mod compilers;
+mod error;
+pub mod folder;
+pub mod manifest;
+mod merge;
+mod options;
+mod plan;
+mod print;
+mod progress;
+mod prove;
+mod publish;
+mod report;
+pub mod stored;
+pub mod timing;
+pub mod tune;
+
+pub use budget::Search;
+pub use build::{build, rebuild};
+pub use error::Error;
+pub use manifest::Manifest;
+pub use merge::{Criterion, merge};
+pub use options::{Cpu, Language, Machine, Options, Repr};
+pub use progress::{Event, Observer, Silent};

@@ -1,6 +1,7 @@
 //! The command line: parses arguments, calls one command and prints its outcome.
 
 mod commands;
+mod display;
 mod outcome;
 
 use std::process::ExitCode;

@@ -85,3 +85,13 @@ pub fn print(outcome: Outcome, as_json: bool) -> ExitCode {
         _ => ExitCode::from(code),
     }
 }
+
+impl From<library::Error> for Failure {
+    fn from(error: library::Error) -> Failure {
+        use library::Error::{Search, Unprintable, Unproved};
+        match error {
+            Search(_) | Unprintable(_) | Unproved { .. } => Failure::new(Status::Unproved, error),
+            _ => Failure::bad_input(error),
+        }
+    }
+}

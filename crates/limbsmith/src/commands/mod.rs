@@ -1,6 +1,10 @@
 //! One module for each command: its arguments, and a `run` that returns an [`Outcome`].
 
+mod bench;
+mod build;
 mod fields;
+mod manual;
+mod merge;
 mod verify;
 mod verify_file;
 
@@ -9,18 +13,36 @@ use crate::outcome::Outcome;
 /// The commands.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Generate, search and prove the library of a prime field
+    Build(build::Args),
+    /// Prove or refute code: a folder of ours, or a function in any x86-64 file
+    Verify(verify::Args),
+    /// Time libraries side by side
+    Bench(bench::Args),
+    /// Combine libraries that were searched apart, keeping the best code of each
+    Merge(merge::Args),
     /// List the fields that have names
     Fields,
-    /// Prove or refute code
-    Verify(verify::Args),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
 }
 
 impl Command {
     /// Runs the command.
     pub fn run(self) -> Outcome {
         match self {
-            Command::Fields => fields::run(),
+            Command::Build(args) => build::run(args),
             Command::Verify(args) => verify::run(args),
+            Command::Bench(args) => bench::run(args),
+            Command::Merge(args) => merge::run(args),
+            Command::Fields => fields::run(),
+            Command::Completions { shell } => manual::completions(shell),
+            Command::Man => manual::man(),
         }
     }
 }

@@ -1,19 +1,133 @@
-//! `limbsmith verify`.
+//! `limbsmith verify`: a folder of ours, or a file of anyone's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use library::check::{Checked, Finding};
+use serde_json::{Value, json};
+use verify::foreign::Verdict;
 
 use super::verify_file;
-use crate::outcome::Outcome;
+use crate::display::Display;
+use crate::outcome::{Failure, Outcome, Report, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An ELF file, an archive or assembly source
-    #[arg(value_name = "FILE")]
+    /// A folder that limbsmith wrote, or an ELF file, an archive or assembly source
+    #[arg(value_name = "DIR|FILE")]
     path: PathBuf,
+    /// Also check the folder's functions inside this linked binary
+    #[arg(
+        long,
+        value_name = "FILE",
+        conflicts_with = "file",
+        help_heading = "For a DIR"
+    )]
+    object: Option<PathBuf>,
     #[command(flatten)]
     file: verify_file::Args,
 }
 
 pub fn run(args: Args) -> Outcome {
-    verify_file::run(&args.path, &args.file)
+    let for_file = args.file != verify_file::Args::default();
+    match (args.path.is_dir(), for_file) {
+        (true, false) => folder(&args.path, &args),
+        (false, _) if args.object.is_none() => verify_file::run(&args.path, &args.file),
+        (true, true) => Err(Failure::bad_input(format!(
+            "{} is a folder, but these options are for a file",
+            args.path.display()
+        ))),
+        (false, _) => Err(Failure::bad_input(format!(
+            "{} is not a folder",
+            args.path.display()
+        ))),
+    }
+}
+
+fn folder(path: &Path, args: &Args) -> Outcome {
+    let checked = library::check::check(path, args.object.as_deref(), &Display::new())?;
+    Ok(report(&checked))
+}
+
+fn report(checked: &Checked) -> Report {
+    let Checked {
+        manifest,
+        findings,
+        changes,
+        notes,
+    } = checked;
+    let faults = || findings.iter().filter_map(|finding| finding.fault.as_ref());
+    let (status, verdict) = if faults().any(|fault| matches!(fault, Verdict::Wrong(_))) {
+        (Status::Wrong, "wrong")
+    } else if faults().next().is_some() || !changes.is_empty() {
+        (Status::Unproved, "undecided")
+    } else {
+        (Status::Done, "proved")
+    };
+    let modulus = &manifest.layout.representation.modulus;
+    let mut text = format!(
+        "{}: p = {}; {}\n",
+        manifest.name,
+        ir::show_number(&modulus.clone().into()),
+        manifest.layout
+    );
+    for Finding {
+        symbol,
+        place,
+        fault,
+    } in findings
+    {
+        match fault {
+            Some(Verdict::Wrong(found)) => {
+                text += &format!("\n{symbol} in {place}: wrong\n{found}")
+            }
+            Some(Verdict::Unproved(reason)) => {
+                text += &format!("\n{symbol} in {place}: undecided\n  {reason}\n")
+            }
+            _ => {}
+        }
+    }
+    for change in changes {
+        text += &format!("changed: {}: {}\n", change.file, change.reason);
+    }
+    for note in notes {
+        text += &format!("note: {note}\n");
+    }
+    if status == Status::Done {
+        for group in findings.chunk_by(|a, b| a.place == b.place) {
+            text += &format!("proved: {} functions in {}\n", group.len(), group[0].place);
+        }
+        text += "Every source file is covered by these proofs.\n";
+    } else {
+        text += &format!(
+            "\n{}: {verdict}\n  help: `limbsmith build --from` prints the recorded library again\n",
+            manifest.name
+        );
+    }
+    let json = json!({
+        "verdict": verdict,
+        "name": manifest.name,
+        "modulus": modulus.to_string(),
+        "functions": findings.iter().map(finding_json).collect::<Value>(),
+        "changes": changes,
+        "notes": notes,
+    });
+    Report { status, text, json }
+}
+
+fn finding_json(
+    Finding {
+        symbol,
+        place,
+        fault,
+    }: &Finding,
+) -> Value {
+    match fault {
+        Some(Verdict::Wrong(found)) => {
+            json!({ "symbol": symbol, "in": place, "verdict": "wrong", "counterexample": found })
+        }
+        Some(Verdict::Unproved(reason)) => {
+            json!({ "symbol": symbol, "in": place, "verdict": "undecided", "reason": reason })
+        }
+        _ => json!({ "symbol": symbol, "in": place, "verdict": "proved" }),
+    }
 }

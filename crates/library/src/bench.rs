@@ -1,0 +1,108 @@
+//! Times stored libraries side by side, each beside its own unsearched code.
+
+use std::path::{Path, PathBuf};
+
+use ir::Operation;
+use search::Contender;
+use serde::Serialize;
+
+use crate::folder::Folder;
+use crate::manifest::{self, Manifest};
+use crate::timing::{self, Cycles, Recorded, rounded};
+use crate::{Error, Observer, build, plan, prove, stored};
+
+/// One routine's timing.
+#[derive(Clone, Debug, Serialize)]
+pub struct Row {
+    /// The library's folder.
+    pub folder: String,
+    /// The function.
+    pub function: String,
+    /// Its cycles.
+    #[serde(flatten)]
+    pub cycles: Cycles,
+    /// The cycles of the code that its search started from.
+    pub start: Cycles,
+    /// How many times as fast it is as that, under the search's objective.
+    pub gain: f64,
+    /// The gain that its build reported.
+    pub reported_gain: Option<f64>,
+}
+
+/// Proves the libraries, then times their searched functions. With `record`, each library's
+/// manifest keeps the timings for [`crate::merge`].
+pub fn bench(
+    folders: &[PathBuf],
+    record: bool,
+    observer: &dyn Observer,
+) -> Result<Vec<Row>, Error> {
+    let proved = |folder: &PathBuf| {
+        let manifest = Manifest::read(folder)?;
+        prove::all(&manifest, observer).map(|()| manifest)
+    };
+    let mut manifests = folders.iter().map(proved).collect::<Result<Vec<_>, _>>()?;
+    let mut rows = Vec::new();
+    for operation in Operation::ALL
+        .into_iter()
+        .filter(|&operation| build::weight(operation) > 0)
+    {
+        rows.extend(race(operation, folders, &mut manifests)?);
+    }
+    if rows.is_empty() {
+        return Err(Error::Usage(
+            "there is no assembly for mul, square, add or sub that this processor can run".into(),
+        ));
+    }
+    for (folder, manifest) in folders.iter().zip(&manifests).filter(|_| record) {
+        Folder::open(folder)?.save(
+            Path::new(manifest::FILE),
+            stored::to_text(manifest).as_bytes(),
+        )?;
+    }
+    Ok(rows)
+}
+
+fn race(
+    operation: Operation,
+    folders: &[PathBuf],
+    manifests: &mut [Manifest],
+) -> Result<Vec<Row>, Error> {
+    let (mut contenders, mut entrants) = (Vec::new(), Vec::new());
+    for (folder, manifest) in folders.iter().zip(manifests) {
+        let signature = manifest.contract(operation).signature;
+        let functions = manifest
+            .functions
+            .iter_mut()
+            .filter(|function| function.name == operation);
+        let codes = functions.flat_map(|function| &mut function.assembly);
+        for code in codes.filter(|code| search::host_runs(&code.target)) {
+            let variants = field::variants(&manifest.layout, operation, plan::style(&code.target));
+            let start = search::compile(&variants[0].program, &signature, &code.target)?;
+            contenders.extend(
+                [&code.routine, &start]
+                    .map(|routine| Contender::new(routine, &signature, code.target.abi)),
+            );
+            entrants.push((folder, manifest.search.objective, code));
+        }
+    }
+    if contenders.is_empty() {
+        return Ok(Vec::new());
+    }
+    let timings = timing::race(&contenders)?;
+    let rows =
+        entrants
+            .into_iter()
+            .zip(timings.chunks(2))
+            .map(|((folder, objective, code), pair)| {
+                code.record(Recorded::here(pair[0]));
+                Row {
+                    folder: folder.display().to_string(),
+                    function: code.label(operation.name()),
+                    cycles: pair[0],
+                    start: pair[1],
+                    gain: rounded(pair[1].cost(objective) / pair[0].cost(objective)),
+                    reported_gain: code.search.as_ref().map(|measurement| measurement.gain),
+                }
+            });
+    Ok(rows.collect())
+}

@@ -1,0 +1,214 @@
+//! Checks a library's folder as it is now.
+//!
+//! The manifest's code is proved, and printed again. A file that equals what is printed is thereby
+//! covered. A `.S` file that differs is assembled, and its functions are judged as anyone's would be.
+
+use std::fs;
+use std::path::Path;
+
+use serde::Serialize;
+use verify::foreign::{Verdict, judge};
+use x86::{Binary, Claim, LoadError};
+
+use crate::manifest::{self, Function, Manifest};
+use crate::{Error, Observer, print, prove, stored};
+
+/// What is known of one form of a function.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// The function's symbol.
+    pub symbol: String,
+    /// Where the code was found.
+    pub place: String,
+    /// Nothing if it was proved, and else a verdict that is not "proved".
+    pub fault: Option<Verdict>,
+}
+
+/// A file that is not what the manifest gives.
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    /// The file.
+    pub file: String,
+    /// How it differs.
+    pub reason: String,
+}
+
+/// The outcome of a check. The library is proved if there is no fault and no change.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    /// The library.
+    pub manifest: Manifest,
+    /// The verdicts.
+    pub findings: Vec<Finding>,
+    /// The changes that nothing vouches for.
+    pub changes: Vec<Change>,
+    /// What else the user should know.
+    pub notes: Vec<String>,
+}
+
+/// Checks the library in `folder`, and its functions inside `object` too, if one is given.
+pub fn check(
+    folder: &Path,
+    object: Option<&Path>,
+    observer: &dyn Observer,
+) -> Result<Checked, Error> {
+    let manifest = Manifest::read(folder)?;
+    let linked = object.map(|path| {
+        let findings = in_binary(&manifest, path, &path.display().to_string(), observer);
+        findings.map_err(|error| Error::Usage(format!("{}: {error}", path.display())))
+    });
+    let linked = linked.transpose()?;
+    let recorded = prove::each(&manifest.functions, observer, |function| Finding {
+        symbol: manifest.symbol(function.name.name()),
+        place: manifest::FILE.into(),
+        fault: prove::function(&manifest.layout, function)
+            .err()
+            .map(|error| Verdict::Unproved(error.cause())),
+    });
+    let mut checked = Checked {
+        manifest,
+        findings: recorded,
+        changes: Vec::new(),
+        notes: Vec::new(),
+    };
+    // The printers take only what the checker has accepted.
+    if checked
+        .findings
+        .iter()
+        .all(|finding| finding.fault.is_none())
+    {
+        checked.compare_contracts();
+        checked.compare_files(folder, observer)?;
+    }
+    checked.findings.extend(linked.into_iter().flatten());
+    Ok(checked)
+}
+
+impl Checked {
+    fn changed(&mut self, file: &str, reason: impl Into<String>) {
+        self.changes.push(Change {
+            file: file.into(),
+            reason: reason.into(),
+        });
+    }
+
+    fn compare_contracts(&mut self) {
+        let stored = self.manifest.clone();
+        self.manifest.restate_contracts();
+        let pairs = stored.contracts().zip(self.manifest.contracts());
+        let edited: Vec<_> = pairs
+            .filter(|(a, b)| a != b)
+            .map(|((name, _), _)| name)
+            .collect();
+        if !edited.is_empty() {
+            self.changed(
+                manifest::FILE,
+                format!(
+                    "the contract of {} is not the one that is checked",
+                    edited.join(", ")
+                ),
+            );
+        }
+    }
+
+    fn compare_files(&mut self, folder: &Path, observer: &dyn Observer) -> Result<(), Error> {
+        let printed = print::sources(&self.manifest)?;
+        for file in &printed {
+            let path = folder.join(&file.path);
+            match stored::read_text(&path) {
+                Ok(text) if text == file.text => {}
+                Ok(_) if file.path == print::assembly_path(&self.manifest) => {
+                    match in_binary(&self.manifest, &path, &file.path, observer) {
+                        Ok(findings) => {
+                            self.findings.extend(findings);
+                            self.notes.push(format!("{} was edited, so it was checked as it assembles here, with no flags", file.path));
+                        }
+                        Err(error) => self.changed(
+                            &file.path,
+                            format!("it was edited, and cannot be checked: {error}"),
+                        ),
+                    }
+                }
+                Ok(text) => {
+                    let same = text
+                        .lines()
+                        .zip(file.text.lines())
+                        .take_while(|(a, b)| a == b)
+                        .count();
+                    self.changed(
+                        &file.path,
+                        format!("line {} is not what the proved code prints as", same + 1),
+                    );
+                }
+                Err(error) => self.changed(&file.path, format!("it cannot be read: {error}")),
+            }
+        }
+        let names = fs::read_dir(folder).into_iter().flatten().flatten();
+        let names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        let mut strangers: Vec<_> = names
+            .filter(|name| name.ends_with(".c") || name.ends_with(".S"))
+            .collect();
+        strangers.retain(|name| printed.iter().all(|file| file.path != *name));
+        strangers.sort();
+        self.notes.extend(
+            strangers
+                .iter()
+                .map(|name| format!("{name} is no part of the library, and was not checked")),
+        );
+        Ok(())
+    }
+}
+
+/// Judges the library's functions as a binary or an assembly file has them.
+fn in_binary(
+    manifest: &Manifest,
+    path: &Path,
+    place: &str,
+    observer: &dyn Observer,
+) -> Result<Vec<Finding>, LoadError> {
+    let bytes = x86::read_or_assemble(path, &[])?;
+    let binary = Binary::parse(&bytes)?;
+    let symbols = |function: &Function| -> Vec<_> {
+        let suffixes = print::assembly(function)
+            .routines()
+            .iter()
+            .map(|&(suffix, _)| suffix)
+            .collect::<Vec<_>>();
+        // A library without assembly is checked as the user's compiler built it.
+        let suffixes = if suffixes.is_empty() {
+            vec![""]
+        } else {
+            suffixes
+        };
+        suffixes
+            .into_iter()
+            .map(|suffix| {
+                (
+                    function.name,
+                    manifest.symbol(function.name.name()) + suffix,
+                )
+            })
+            .collect()
+    };
+    let load =
+        |(operation, symbol): (_, String)| Ok((binary.function(&symbol)?, operation, symbol));
+    let loaded = manifest
+        .functions
+        .iter()
+        .flat_map(symbols)
+        .map(load)
+        .collect::<Result<Vec<_>, LoadError>>()?;
+    Ok(prove::each(
+        &loaded,
+        observer,
+        |(function, operation, symbol)| {
+            let claim = Claim::Operation(&manifest.layout.representation, *operation);
+            let verdict = judge(function, manifest.arguments.machine.abi, claim);
+            Finding {
+                symbol: symbol.clone(),
+                place: place.into(),
+                fault: Some(verdict).filter(|verdict| !matches!(verdict, Verdict::Proved(_))),
+            }
+        },
+    ))
+}

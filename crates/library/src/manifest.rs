@@ -1,0 +1,226 @@
+//! `limbsmith.json`: all that is needed to check a library and to print it again.
+//!
+//! The checker takes from it only the representation, each function's name, and its code. The
+//! contracts and verdicts are there for people to read, and a check works them out afresh.
+
+use std::path::Path;
+
+use field::Layout;
+use ir::{Contract, Operation, Program};
+use search::Target;
+use serde::{Deserialize, Serialize};
+use x86::Routine;
+
+use crate::timing::Recorded;
+use crate::tune::Measurement;
+use crate::{Error, Options, Search, stored};
+
+/// The file's name.
+pub const FILE: &str = "limbsmith.json";
+
+/// The version of its format.
+pub const FORMAT: u32 = 1;
+
+/// A generated library.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    /// The version of this format.
+    pub format: u32,
+    /// The release that built the library.
+    pub version: String,
+    /// The version of the printers that wrote its files.
+    pub printer: u32,
+    /// The field, as it was typed.
+    pub field: String,
+    /// The prefix of its symbols and files.
+    pub name: String,
+    /// The arguments that shaped it.
+    pub arguments: Options,
+    /// The arguments of the search.
+    pub search: Search,
+    /// The processor that the search ran on, if there was a search.
+    pub processor: Option<String>,
+    /// How limbs stand for elements.
+    pub layout: Layout,
+    /// The straight-line functions.
+    pub functions: Vec<Function>,
+    /// The files that were written beside this one.
+    pub files: Vec<String>,
+}
+
+/// A straight-line function.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Function {
+    /// Which one.
+    pub name: Operation,
+    /// Its contract, as text.
+    pub contract: Vec<String>,
+    /// What the checker said of all its code.
+    pub verdict: Verdict,
+    /// What portable source is printed from.
+    pub portable: Portable,
+    /// Its machine code, for each target.
+    pub assembly: Vec<Code>,
+}
+
+/// Code that was not proved is never written, so there is one verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The checker accepted it.
+    Proved,
+}
+
+/// A word program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Portable {
+    /// The template that made it.
+    pub algorithm: String,
+    /// The program.
+    pub program: Program,
+}
+
+/// Machine code.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Code {
+    /// What it assumes of its surroundings.
+    pub target: Target,
+    /// The template that it was compiled from.
+    pub algorithm: String,
+    /// The bytes.
+    pub routine: Routine,
+    /// What the search measured, if it searched this function.
+    pub search: Option<Measurement>,
+    /// Its latest timing on each processor.
+    pub timings: Vec<Recorded>,
+}
+
+impl Code {
+    /// A function's name, with the instruction set if that is not the usual one.
+    pub fn label(&self, function: &str) -> String {
+        match self.target.cpu {
+            search::Cpu::Adx => function.into(),
+            search::Cpu::Baseline => format!("{function} (baseline)"),
+        }
+    }
+
+    /// Keeps a timing, in the place of any earlier one on its processor.
+    pub(crate) fn record(&mut self, timing: Recorded) {
+        self.timings
+            .retain(|earlier| earlier.processor != timing.processor);
+        self.timings.push(timing);
+    }
+}
+
+impl Manifest {
+    /// Reads a manifest, given its path or its folder's.
+    pub fn read(path: &Path) -> Result<Manifest, Error> {
+        let path = if path.is_dir() {
+            path.join(FILE)
+        } else {
+            path.into()
+        };
+        let manifest: Manifest = stored::read(&path, FORMAT)?;
+        let damaged = |cause: String| stored::Error::Damaged(path, cause);
+        manifest.validate().map_err(damaged)?;
+        Ok(manifest)
+    }
+
+    /// The parts must agree with each other, and be fit for the printers.
+    fn validate(&self) -> Result<(), String> {
+        let prime: field::prime::Prime = self.field.parse().map_err(|e| format!("{e}"))?;
+        let representation = &self.layout.representation;
+        self.arguments.validate().map_err(|e| e.to_string())?;
+        let operations = self.functions.iter().map(|function| function.name);
+        let targets = crate::plan::targets(&self.arguments);
+        let has_targets = |f: &Function| f.assembly.iter().map(|code| &code.target).eq(&targets);
+        let faults = [
+            (
+                *prime.value() != representation.modulus,
+                "the modulus is not that of its field",
+            ),
+            (
+                self.name != self.arguments.name(prime.name()),
+                "the name is not that of its arguments",
+            ),
+            (
+                self.arguments.word != representation.word_bits,
+                "the word size is not that of its arguments",
+            ),
+            (
+                !operations.eq(self.arguments.operations()),
+                "the functions are not those of its arguments",
+            ),
+            (
+                !self.functions.iter().all(has_targets),
+                "the targets are not those of its arguments",
+            ),
+        ];
+        match faults.into_iter().find(|&(is_fault, _)| is_fault) {
+            Some((_, fault)) => Err(fault.into()),
+            None => self.layout.check().map_err(|e| e.to_string()),
+        }
+    }
+
+    /// A function's contract, which the checker computes from the representation.
+    pub fn contract(&self, operation: Operation) -> Contract {
+        Contract::of(&self.layout.representation, operation)
+    }
+
+    /// Each function's name and stored contract.
+    pub fn contracts(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.functions
+            .iter()
+            .map(|function| (function.name.name(), &function.contract[..]))
+    }
+
+    /// Replaces the stored contracts, which may have been edited, by the checker's own.
+    pub(crate) fn restate_contracts(&mut self) {
+        for function in &mut self.functions {
+            function.contract =
+                contract_text(&Contract::of(&self.layout.representation, function.name));
+        }
+    }
+
+    /// The label, algorithm and measurement of each routine that was searched.
+    pub fn searched(&self) -> impl Iterator<Item = (String, &str, &Measurement)> {
+        self.functions.iter().flat_map(|function| {
+            function.assembly.iter().filter_map(|code| {
+                Some((
+                    code.label(function.name.name()),
+                    &code.algorithm[..],
+                    code.search.as_ref()?,
+                ))
+            })
+        })
+    }
+
+    /// All machine code, in the order of the `.S` file.
+    pub fn routines(&self) -> impl Iterator<Item = &Routine> {
+        let codes = self
+            .functions
+            .iter()
+            .flat_map(|function| &function.assembly);
+        codes.map(|code| &code.routine)
+    }
+
+    /// Whether the library has machine code.
+    pub fn has_assembly(&self) -> bool {
+        self.routines().next().is_some()
+    }
+
+    /// The symbol of a function.
+    pub fn symbol(&self, function: &str) -> String {
+        format!("{}_{function}", self.name)
+    }
+}
+
+/// A contract as the manifest stores it.
+pub(crate) fn contract_text(contract: &Contract) -> Vec<String> {
+    contract
+        .describe()
+        .to_string()
+        .lines()
+        .map(String::from)
+        .collect()
+}

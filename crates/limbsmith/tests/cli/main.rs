@@ -1,0 +1,8 @@
+//! Tests of the command, as its users run it.
+
+mod bad_input;
+mod build;
+mod long_search;
+mod shipping;
+mod support;
+mod verify_folder;
