@@ -236,7 +236,7 @@ impl<'a> Words<'a> {
         let distance = shape.distance();
         let one_word = bit_length(&distance) <= self.word_bits;
         let sparse = Digits::SignedBits.count(&distance, self.word_bits) <= 4;
-        let short = 2 * bit_length(&distance) <= shape.exponent;
+        let short = 2 * shape.gain() >= shape.exponent.max(self.word_bits / 2);
         shape.is_below() && short && (one_word || sparse)
     }
 
@@ -291,7 +291,7 @@ pub fn choose(p: &UBig, word_bits: u32, kind: Kind, limbs: Option<usize>) -> Res
 fn usual_layout(p: &UBig, word_bits: u32, kind: Kind) -> Result<Layout, Error> {
     let words = Words::fewest(p, word_bits);
     match kind {
-        Kind::Auto => Ok(short_limbs_if_better(&words).unwrap_or_else(|| words.best())),
+        Kind::Auto => Ok(short_limbs_if_better(&words, false).unwrap_or_else(|| words.best())),
         Kind::Montgomery => Ok(words.montgomery(Slack::BelowP)),
         Kind::Saturated => require_foldable(p, kind).map(|()| words.saturated(Slack::AnyValue)),
         Kind::Solinas | Kind::Dettman => {
@@ -302,13 +302,27 @@ fn usual_layout(p: &UBig, word_bits: u32, kind: Kind) -> Result<Layout, Error> {
     }
 }
 
-/// Short limbs win where there is no carry flag to chain full words with, which is taken to be so
-/// of 32-bit targets, and where Karatsuba's method comes free with the reduction.
-fn short_limbs_if_better(words: &Words) -> Option<Layout> {
+/// Short limbs win where Karatsuba's method comes free with the reduction. For a δ small enough to
+/// scale a limb by, they win too if they are no more than the words, or if a compiler has to
+/// chain the carries, as it does at word size 32.
+fn short_limbs_if_better(words: &Words, compiled: bool) -> Option<Layout> {
     let shape = Shape::of(words.p);
-    let crandall = shape.is_below() && bit_length(&shape.distance()) <= words.word_bits / 4;
-    let better = words.len > 2 && (shape.is_golden() || (words.word_bits == 32 && crandall));
-    better.then(|| usual_layout(words.p, words.word_bits, Kind::Solinas).ok())?
+    let scales = shape.is_below() && bit_length(&shape.distance()) <= words.word_bits / 4;
+    if words.len <= 2 || !(scales || shape.is_golden()) {
+        return None;
+    }
+    let layout = usual_layout(words.p, words.word_bits, Kind::Solinas).ok()?;
+    let as_few = layout.limbs() == words.len as usize && !words.has_cheap_rounds();
+    let compiled = compiled || words.word_bits == 32;
+    let free = unsaturated::folds_for_free(&layout.representation);
+    (free && (shape.is_golden() || as_few || compiled)).then_some(layout)
+}
+
+/// The layout for [`Kind::Auto`] in a library that has no assembly.
+pub fn choose_portable(p: &UBig, word_bits: u32) -> Result<Layout, Error> {
+    check_arguments(p, word_bits)?;
+    let words = Words::fewest(p, word_bits);
+    Ok(short_limbs_if_better(&words, true).unwrap_or_else(|| words.best()))
 }
 
 fn layout_with_limbs(p: &UBig, word_bits: u32, kind: Kind, limbs: usize) -> Option<Layout> {

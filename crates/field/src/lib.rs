@@ -22,5 +22,5 @@ pub mod prime;
 mod shape;
 mod templates;
 
-pub use layout::{Error, Kind, Layout, Method, choose, contenders};
+pub use layout::{Error, Kind, Layout, Method, choose, choose_portable, contenders};
 pub use templates::{Style, Variant, variants};

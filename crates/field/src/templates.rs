@@ -62,8 +62,9 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    fn handicap(self, handicap: u32) -> Self {
-        Recipe { handicap, ..self }
+    fn handicap(mut self, handicap: u32) -> Self {
+        self.handicap += handicap;
+        self
     }
 }
 

@@ -187,6 +187,9 @@ fn two_chains(ir: &mut Builder, sum: &mut [Atom], terms: &[Term]) {
     let (mut lows, mut highs) = (Chain::START, Chain::START);
     let mut left_over = Vec::new();
     for &term in terms {
+        let finished = term.column.min(sum.len());
+        highs.ripple(ir, &mut sum[..finished]);
+        lows.ripple(ir, &mut sum[..finished]);
         if term.is_word() && highs.column <= term.column {
             highs.add(ir, sum, term.column, term.x);
         } else if lows.column <= term.column && highs.column <= term.column + 1 {

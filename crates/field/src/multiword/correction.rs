@@ -107,6 +107,41 @@ impl Int {
         Int::bounded(ir, (0..len).map(word).collect(), low.max.clone())
     }
 
+    /// `len` words congruent to self + other, or to self − other, where both have `len` words and
+    /// 2p ≥ W^len. While the result is out of range, which is at most twice, it is moved by p.
+    pub fn stepping_by_modulus(
+        &self,
+        ir: &mut Builder,
+        other: &Int,
+        len: usize,
+        p: &UBig,
+        subtract: bool,
+    ) -> Int {
+        let combine = |ir: &mut Builder, words: &mut [Atom], other: &Int, subtract: bool| {
+            let mut carry = ZERO;
+            for (i, word) in words.iter_mut().enumerate() {
+                (*word, carry) = match subtract {
+                    true => ir.sub(*word, other.word(i), carry),
+                    false => ir.add(*word, other.word(i), carry),
+                };
+            }
+            carry
+        };
+        let mut words = self.padded(len);
+        let outside = combine(ir, &mut words, other, subtract);
+        let mut mask = ir.sub(ZERO, ZERO, outside).0;
+        for _ in 0..2 {
+            let masked: Vec<Atom> = words_of(p, ir.bits())
+                .into_iter()
+                .map(|word| ir.and(mask, Atom::Const(word)))
+                .collect();
+            let step = Int::new(ir, &masked);
+            let back_inside = combine(ir, &mut words, &step, !subtract);
+            mask = ir.add(mask, ZERO, back_inside).0;
+        }
+        Int::new(ir, &words)
+    }
+
     /// A number of `len` words that is congruent to self − other, where both have `len` words.
     pub fn minus_wrapping(
         &self,

@@ -75,6 +75,11 @@ impl Int {
         Int::bounded(ir, self.words, max.min(self.max))
     }
 
+    /// The same number, bounded only as its words are. What follows from that is easy to prove.
+    pub fn loosened(&self, ir: &mut Builder) -> Int {
+        Int::new(ir, &self.words)
+    }
+
     /// The lowest `count` words, and the others.
     pub fn split_words(&self, ir: &mut Builder, count: usize) -> (Int, Int) {
         let (low, high) = self.words.split_at(count.min(self.words.len()));

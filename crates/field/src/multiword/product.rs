@@ -16,19 +16,16 @@ pub struct Rows(pub Vec<Vec<Term>>);
 pub enum Scan {
     /// Row by row: operand scanning.
     Rows,
-    /// Row by row within strips of this many words, so that the running sum fits in registers.
-    Strips(usize),
     /// Column by column: product scanning (Comba, 1990).
     Columns,
 }
 
 impl Scan {
     /// The name of this choice in a variant's name.
-    pub fn name(self) -> String {
+    pub fn name(self) -> &'static str {
         match self {
-            Scan::Rows => "rows".to_owned(),
-            Scan::Strips(width) => format!("strips of {width}"),
-            Scan::Columns => "columns".to_owned(),
+            Scan::Rows => "rows",
+            Scan::Columns => "columns",
         }
     }
 }
@@ -94,40 +91,29 @@ impl Rows {
     /// The sum of all terms.
     pub fn sum(&self, ir: &mut Builder, scan: Scan, chains: Chains) -> Int {
         match scan {
-            Scan::Rows => self.sum_in_strips(ir, usize::MAX, chains),
-            Scan::Strips(width) => self.sum_in_strips(ir, width, chains),
+            Scan::Rows => self.sum_by_rows(ir, chains),
             Scan::Columns => self.sum_by_columns(ir),
         }
     }
 
-    /// A strip takes the terms that lie a given distance above their row's index. Its running sum
-    /// slides up one column a row. The sum of the earlier strips enters one word a row, in the
-    /// lowest column, where it can cause no further carry.
-    fn sum_in_strips(&self, ir: &mut Builder, width: usize, chains: Chains) -> Int {
-        let strip_of = |i: usize, term: &Term| (term.column - i) / width;
-        let indexed = || self.0.iter().enumerate();
-        let strips = indexed().filter_map(|(i, row)| Some(strip_of(i, row.last()?)));
-        let mut total = Int::default();
-        for strip in 0..=strips.max().unwrap_or(0) {
-            let first_column = strip * width;
-            let mut finished = total.padded(first_column);
-            let mut window = Int::default();
-            for (i, row) in indexed() {
-                let base = first_column + i;
-                let lowered = |t: &Term| Term {
-                    column: t.column - base,
-                    ..*t
-                };
-                let mut terms = vec![Term::word(0, total.word(base))];
-                terms.extend(row.iter().filter(|t| strip_of(i, t) == strip).map(lowered));
-                window = window.plus_terms(ir, &terms, chains);
-                finished.push(window.pop_low(ir));
-            }
-            let (_, rest) = total.split_words(ir, finished.len());
-            finished.extend(window.plus(ir, &rest, 0).words());
-            total = Int::new(ir, &finished);
+    /// Row i, as if column i were the lowest. Beyond the last row there are no terms.
+    pub fn lowered(&self, i: usize) -> Vec<Term> {
+        let lower = |&term: &Term| Term {
+            column: term.column - i,
+            ..term
+        };
+        self.0.get(i).into_iter().flatten().map(lower).collect()
+    }
+
+    fn sum_by_rows(&self, ir: &mut Builder, chains: Chains) -> Int {
+        let mut finished = Vec::new();
+        let mut window = Int::default();
+        for i in 0..self.0.len() {
+            window = window.plus_terms(ir, &self.lowered(i), chains);
+            finished.push(window.pop_low(ir));
         }
-        total
+        finished.extend(window.words());
+        Int::new(ir, &finished)
     }
 
     fn sum_by_columns(&self, ir: &mut Builder) -> Int {
@@ -151,6 +137,23 @@ impl Int {
         })
     }
 
+    /// self·other = z₀ + ((a₀ + a₁)(b₀ + b₁) − z₀ − z₂)·B + z₂·B², where z₀ = a₀b₀ and z₂ = a₁b₁ are
+    /// the products of the halves below and above B.
+    pub fn karatsuba(&self, ir: &mut Builder, other: &Int, scan: Scan, chains: Chains) -> Int {
+        let half = self.words().len().div_ceil(2);
+
+        let product =
+            |ir: &mut Builder, a: &Int, b: &Int| Rows::product(a, b).sum(ir, scan, chains);
+        let ((a0, a1), (b0, b1)) = (self.split_words(ir, half), other.split_words(ir, half));
+        let (z0, z2) = (product(ir, &a0, &b0), product(ir, &a1, &b1));
+        let (a, b) = (a0.plus(ir, &a1, 0), b0.plus(ir, &b1, 0));
+        let middle = product(ir, &a, &b).minus(ir, &z0, 0).minus(ir, &z2, 0);
+        let outer = z0.plus(ir, &z2, 2 * half);
+        outer
+            .plus(ir, &middle, half)
+            .at_most(ir, self.max() * other.max())
+    }
+
     /// 2·self + the one row of `diagonal`: the last step of a square.
     pub fn doubled_plus(&self, ir: &mut Builder, diagonal: &Rows, chains: Chains) -> Int {
         let terms = &diagonal.0[0];
@@ -165,8 +168,14 @@ impl Int {
                 .get(i)
                 .map_or((ZERO, ZERO), |term| ir.mul(term.x, term.y));
             for (word, addend) in pair.iter_mut().zip([square.0, square.1]) {
-                (*word, doubling) = ir.add(*word, *word, doubling);
-                (*word, adding) = ir.add(*word, addend, adding);
+                // With no word to double, the carry enters the addend, and need not become a word.
+                let (first, second) = if *word == ZERO {
+                    (addend, ZERO)
+                } else {
+                    (*word, addend)
+                };
+                (*word, doubling) = ir.add(first, *word, doubling);
+                (*word, adding) = ir.add(*word, second, adding);
             }
         }
         let bits = ir.bits() as usize;

@@ -16,7 +16,7 @@ use super::packed::{self, Factors, Multiplication, Packed};
 use super::{Arithmetic, Element, Recipe, Style};
 use crate::multiword::product::{Rows, Scan};
 use crate::multiword::{
-    Chains, Digits, Int, Masks, Scaling, Term, ZERO, bits_of, inverse_power_of_two, power_of_two,
+    Int, Masks, Scaling, Term, ZERO, bits_of, inverse_power_of_two, power_of_two,
 };
 
 /// Elements x·Wʳ mod p.
@@ -53,8 +53,6 @@ struct Reduction {
     /// How many of the first rounds are folds.
     folds: usize,
     scaling: Scaling,
-    /// With `Scan::Strips`, separate rounds go a strip of quotient words at a time.
-    scan: Scan,
 }
 
 impl Reduction {
@@ -128,30 +126,6 @@ impl Montgomery {
         sum
     }
 
-    /// t/W^count modulo p, for t of n words. The quotient words are found against the low words of
-    /// p. Each other word of p then makes one row, so the running sum stays `count` words long.
-    fn strip_of_rounds(&self, ir: &mut Builder, t: &Int, count: usize, chains: Chains) -> Int {
-        let p = Int::constant(ir, &self.packed.p);
-        let (p_low, _) = p.split_words(ir, count);
-        let (mut window, _) = t.split_words(ir, count);
-        let mut quotients = Vec::new();
-        for _ in 0..count {
-            let m = self.quotient(ir, &window);
-            window = window.plus_row(ir, m, &p_low, 0, chains);
-            window.pop_low(ir);
-            quotients.push(m);
-        }
-        let mut finished = Vec::new();
-        for column in count..self.packed.len {
-            let mut terms = vec![Term::word(0, t.word(column))];
-            terms.extend(Term::row(0, p.word(column), &quotients));
-            window = window.plus_terms(ir, &terms, chains);
-            finished.push(window.pop_low(ir));
-        }
-        finished.extend(window.words());
-        Int::new(ir, &finished).at_most(ir, self.after_rounds(t.max(), count))
-    }
-
     /// The bound of a number after ordinary rounds.
     fn after_rounds(&self, max: &UBig, rounds: usize) -> UBig {
         let bits = rounds as u32 * self.packed.word_bits;
@@ -173,20 +147,13 @@ impl Montgomery {
         }
         let len = self.packed.len;
         let (mut low, high) = t.split_words(ir, len);
-        if let Scan::Strips(width) = how.scan {
-            for done in (0..len).step_by(width) {
-                low = self.strip_of_rounds(ir, &low, width.min(len - done), how.scaling.chains);
-            }
-        } else {
-            let at_once = if how.order == Order::ParallelFolds {
-                how.folds
-            } else {
-                0
-            };
-            low = self.fold(ir, low, at_once, how.scaling);
-            for round in at_once..len {
-                low = self.round(ir, low, round < how.folds, how.scaling);
-            }
+        let at_once = match how.order {
+            Order::ParallelFolds => how.folds.min(self.rounds - 2),
+            _ => 0,
+        };
+        low = self.fold(ir, low, at_once, how.scaling);
+        for round in at_once..len {
+            low = self.round(ir, low, round < how.folds, how.scaling);
         }
         t = low.plus(ir, &high, 0);
         (len..self.rounds).fold(t, |t, round| {
@@ -198,18 +165,7 @@ impl Montgomery {
     fn interleave_rows(&self, ir: &mut Builder, rows: &Rows, how: Reduction) -> Int {
         let mut t = Int::default();
         for round in 0..self.rounds {
-            let lowered = |term: &Term| Term {
-                column: term.column - round,
-                ..*term
-            };
-            let row: Vec<Term> = rows
-                .0
-                .get(round)
-                .into_iter()
-                .flatten()
-                .map(lowered)
-                .collect();
-            t = t.plus_terms(ir, &row, how.scaling.chains);
+            t = t.plus_terms(ir, &rows.lowered(round), how.scaling.chains);
             t = self.round(ir, t, round < how.folds, how.scaling);
         }
         t
@@ -262,7 +218,7 @@ impl Montgomery {
             let rows = product.rows(ir, a, b);
             let t = match product.scan {
                 Scan::Columns => self.interleave_columns(ir, &rows, how.folds),
-                _ => self.interleave_rows(ir, &rows, how),
+                Scan::Rows => self.interleave_rows(ir, &rows, how),
             };
             t.at_most(ir, self.after_reduction(a.max() * b.max(), how.folds))
         } else {
@@ -289,64 +245,67 @@ impl Montgomery {
     }
 
     /// The reductions that go with a way to multiply.
-    fn reductions(&self, product: Multiplication, style: Style) -> Vec<Reduction> {
+    fn reductions(&self, product: Multiplication) -> Vec<Reduction> {
         let Packed { p, word_bits, .. } = &self.packed;
+        let plain = Scaling::plain(product.chains);
+        let has_rows = matches!(product.factors, Factors::Product | Factors::DoubledOperand);
         let mut reductions = Vec::new();
-        let usual_scan = self.packed.row_scans(style)[0];
-        let scan = if product.scan == Scan::Columns {
-            usual_scan
-        } else {
-            product.scan
-        };
-        let interleaves = product.factors != Factors::Triangle;
         for folds in self.fold_counts() {
-            let mut add = |order, scaling, scan| {
-                reductions.push(Reduction {
-                    order,
-                    folds,
-                    scaling,
-                    scan,
-                })
-            };
-            let plain = Scaling::plain(product.chains);
-            if product.scan == Scan::Columns && interleaves {
-                add(Order::Interleaved, plain, Scan::Columns);
-            }
-            if scan != Scan::Rows && folds == 0 {
-                add(Order::Separate, plain, scan);
-            }
             let scalings = match (folds, self.friendly_words) {
                 (0, 0) => Scaling::choices(p, *word_bits, product.chains),
                 (0, _) => Scaling::choices(&self.inverse_powers[1], *word_bits, product.chains),
                 _ => vec![plain],
             };
             for scaling in scalings {
-                if product.scan == Scan::Rows && interleaves {
-                    add(Order::Interleaved, scaling, scan);
-                }
-                if scan == Scan::Rows || scaling.digits != Digits::Words {
-                    add(Order::Separate, scaling, Scan::Rows);
-                }
-                if scan == Scan::Rows && folds > 1 {
-                    add(Order::ParallelFolds, scaling, scan);
-                }
-                if self.friendly_words > 1 {
-                    add(Order::Blocks, scaling, scan);
-                }
+                let interleaves = has_rows && (product.scan == Scan::Rows || scaling == plain);
+                let orders = [
+                    (Order::Interleaved, interleaves),
+                    (Order::Separate, true),
+                    (Order::ParallelFolds, folds > 1),
+                    (Order::Blocks, self.friendly_words > 1),
+                ];
+                let possible = orders.into_iter().filter(|&(_, possible)| possible);
+                reductions.extend(possible.map(|(order, _)| Reduction {
+                    order,
+                    folds,
+                    scaling,
+                }));
             }
         }
         reductions
     }
 
+    /// What a reduction loses beyond its count of operations, in percent.
+    fn handicap(&self, how: Reduction, square: bool) -> u32 {
+        let len = self.packed.len;
+        // A square has too few products to fill the wait of each round, unless the rounds are cheap.
+        // Beyond twelve words the rows spill anyway.
+        let should_interleave = len <= 12 && (!square || (len >= 9 && self.friendly_words > 0));
+        let order = match how.order {
+            Order::Interleaved if should_interleave => 0,
+            Order::Interleaved => 8,
+            _ if should_interleave => 6,
+            Order::Separate if how.folds > 0 => 3,
+            _ => 0,
+        };
+        // A fold keeps one word more alive, beside the high half of the product.
+        let crowded = how.order != Order::Interleaved && how.folds > 0 && (5..=8).contains(&len);
+        order + 6 * u32::from(crowded)
+    }
+
     fn recipes(&self, square: bool, style: Style) -> Vec<Recipe<'_>> {
         let mut recipes = Vec::new();
         for product in self.packed.multiplications(square, style) {
-            for how in self.reductions(product, style) {
+            for how in self.reductions(product) {
                 let name = format!("{}, {}", product.name(), how.name());
-                recipes.push(Recipe::new(name, move |ir, operands| {
-                    let (a, b) = self.packed.operands(ir, operands);
-                    Some(self.multiply(ir, &a, &b, product, how))
-                }));
+                let handicap = self.packed.handicap(product, style) + self.handicap(how, square);
+                recipes.push(
+                    Recipe::new(name, move |ir, operands| {
+                        let (a, b) = self.packed.operands(ir, operands);
+                        Some(self.multiply(ir, &a, &b, product, how))
+                    })
+                    .handicap(handicap),
+                );
             }
         }
         recipes
@@ -354,7 +313,7 @@ impl Montgomery {
 
     /// The plainest product and reduction, for the conversions.
     fn plain(&self, style: Style) -> (Multiplication, Reduction) {
-        let (scan, chains) = (self.packed.row_scans(style)[0], style.usual_chains());
+        let (scan, chains) = (Scan::Rows, style.usual_chains());
         let (factors, order, scaling) = (Factors::Product, Order::Separate, Scaling::plain(chains));
         (
             Multiplication {
@@ -366,7 +325,6 @@ impl Montgomery {
                 order,
                 folds: 0,
                 scaling,
-                scan,
             },
         )
     }

@@ -8,10 +8,11 @@ use ir::{Atom, Builder, Representation};
 
 use super::{Element, Recipe, Style};
 use crate::multiword::product::{Rows, Scan};
-use crate::multiword::{Chains, Int, Masks, ZERO, bit_length, power_of_two};
+use crate::multiword::{Chains, Int, Masks, Scaling, Term, ZERO, bit_length, power_of_two};
+use crate::shape::Shape;
 
-/// A row of more words than this, with its operands and pointers, overflows 15 registers.
-pub const WIDEST_ROW: usize = 9;
+/// With fewer words than this, the additions that Karatsuba's method takes cost more than it saves.
+const KARATSUBA_FROM: usize = 14;
 
 /// Elements in full words.
 pub struct Packed {
@@ -32,6 +33,8 @@ pub struct Packed {
 pub enum Factors {
     /// All of a·b.
     Product,
+    /// For a·b: three products of half the length (Karatsuba, 1962).
+    Halves,
     /// For a²: the products aᵢ·aⱼ with i < j, whose sum is doubled, and then the aᵢ².
     Triangle,
     /// For a²: as [`Rows::square_of_doubled`].
@@ -54,6 +57,7 @@ impl Multiplication {
     pub fn name(self) -> String {
         let factors = match self.factors {
             Factors::Product => "",
+            Factors::Halves => "Karatsuba in ",
             Factors::Triangle => "doubled triangle in ",
             Factors::DoubledOperand => "doubled operand in ",
         };
@@ -63,7 +67,7 @@ impl Multiplication {
     /// The rows to sum. The first and last operands are the same for a square.
     pub fn rows(self, ir: &mut Builder, a: &Int, b: &Int) -> Rows {
         match self.factors {
-            Factors::Product => Rows::product(a, b),
+            Factors::Product | Factors::Halves => Rows::product(a, b),
             Factors::Triangle => Rows::triangle(a),
             Factors::DoubledOperand => Rows::square_of_doubled(ir, a),
         }
@@ -84,6 +88,9 @@ impl Multiplication {
         b: &Int,
         withhold: bool,
     ) -> (Int, Atom) {
+        if self.factors == Factors::Halves {
+            return (a.karatsuba(ir, b, self.scan, self.chains), ZERO);
+        }
         let mut rows = self.rows(ir, a, b);
         let top = |ir: &mut Builder, rows: &mut Rows| {
             if withhold {
@@ -153,12 +160,13 @@ impl Packed {
         } else {
             Factors::Product
         }];
-        if square && &self.max << 1 < self.radix {
+        if square && self.has_spare_bit() {
             all_factors.push(Factors::DoubledOperand);
         }
         let mut choices = Vec::new();
         for factors in all_factors {
-            for (scan, &chains) in itertools::iproduct!(self.row_scans(style), style.chains()) {
+            for &chains in style.chains() {
+                let scan = Scan::Rows;
                 choices.push(Multiplication {
                     factors,
                     scan,
@@ -172,18 +180,37 @@ impl Packed {
                 chains,
             });
         }
+        if !square && self.len >= KARATSUBA_FROM {
+            let (factors, scan, chains) = (Factors::Halves, Scan::Rows, style.usual_chains());
+            choices.push(Multiplication {
+                factors,
+                scan,
+                chains,
+            });
+        }
         choices
     }
 
-    /// The ways to go row by row, the usual one first.
-    pub fn row_scans(&self, style: Style) -> Vec<Scan> {
-        let strips = |widest: usize| Scan::Strips(self.len.div_ceil(self.len.div_ceil(widest)));
-        match self.len {
-            _ if style == Style::Portable => vec![Scan::Rows],
-            ..=6 => vec![Scan::Rows],
-            7..=WIDEST_ROW => vec![Scan::Rows, strips(6)],
-            _ => vec![strips(8), strips(5)],
-        }
+    /// What a way to multiply loses beyond its count of operations, in percent. The figures come from
+    /// timing unsearched code on Zen 3, and from compiling with GCC 12 and Clang 19.
+    pub fn handicap(&self, product: Multiplication, style: Style) -> u32 {
+        let chains = match (style, product.chains) {
+            // Compilers hold a 32-bit carry in a 64-bit sum, which is what short chains become.
+            (Style::Portable, Chains::RowFirst) if self.word_bits == 32 => 40,
+            (Style::Adx, Chains::Two) if self.len <= 4 => 2,
+            (Style::Adx, Chains::EvenOdd) if self.len > 4 => 5,
+            (Style::Adx, Chains::RowFirst) => 4,
+            _ => 0,
+        };
+        // A triangle's words all wait in registers for its doubling.
+        let waits =
+            product.factors == Factors::Triangle && self.has_spare_bit() && style == Style::Adx;
+        chains + 8 * u32::from(waits)
+    }
+
+    /// Whether twice an element still fits in n words.
+    fn has_spare_bit(&self) -> bool {
+        &self.max << 1 < self.radix
     }
 
     /// Algorithms for a + b.
@@ -193,10 +220,12 @@ impl Packed {
             a.plus(ir, &b, 0)
         };
         if self.holds_any_value() {
-            return both_masks("wrapped twice", move |ir, operands, masks| {
+            let mut recipes = both_masks("wrapped twice", move |ir, operands, masks| {
                 let sum = sum(ir, operands);
                 self.settle(ir, sum, masks)
             });
+            recipes.extend(self.stepping(false));
+            return recipes;
         }
         let modulus = &self.max + 1u8;
         let mut recipes = both_masks("subtract and add back", move |ir, operands, masks| {
@@ -208,18 +237,65 @@ impl Packed {
             let sum = sum(ir, operands);
             Some(self.settle(ir, sum, Masks::And))
         });
-        recipes.insert(0, trial);
-        recipes
+        recipes.push(Recipe::new("fold the top words first", |ir, operands| {
+            self.sum_folding_top(ir, operands)
+        }));
+        // A trial subtraction has the shortest path, as long as both of its results fit in registers.
+        let handicap = if self.len <= 6 { 35 } else { 0 };
+        let others = recipes.into_iter().map(|recipe| recipe.handicap(handicap));
+        [trial].into_iter().chain(others).collect()
+    }
+
+    /// a + b for p = 2^k − δ. The top words are added first, and what they hold above bit k is folded
+    /// into the sum of the others, which then stream through on two chains.
+    fn sum_folding_top(&self, ir: &mut Builder, operands: &[Element]) -> Option<Element> {
+        let (shape, last) = (Shape::of(&self.p), self.len - 1);
+        let [a, b] = [&operands[0], &operands[1]];
+        let top = Int::from_word(ir, a[last]).plus(ir, &Int::from_word(ir, b[last]), 0);
+        let (kept, excess) = top.split_bits(
+            ir,
+            shape.exponent.checked_sub(last as u32 * self.word_bits)?,
+        );
+        let excess = excess.times(
+            ir,
+            &UBig::try_from(shape.delta).ok()?,
+            Scaling::plain(Chains::Two),
+        );
+        let &[excess] = excess.words() else {
+            return None;
+        };
+        let mut terms: Vec<Term> = (0..last).map(|i| Term::word(i, b[i])).collect();
+        terms.push(Term::word(0, excess));
+        let sum = Int::new(ir, &[&a[..last], &kept.padded(1)].concat()).plus_terms(
+            ir,
+            &terms,
+            Chains::Two,
+        );
+        (*sum.max() <= self.max).then(|| sum.padded(self.len))
+    }
+
+    /// For elements of any value: a sum or a difference that is corrected by p, if p fills the words.
+    fn stepping(&self, subtract: bool) -> Option<Recipe<'_>> {
+        let recipe = Recipe::new("corrected by p twice", move |ir, operands| {
+            let (a, b) = self.operands(ir, operands);
+            Some(
+                a.stepping_by_modulus(ir, &b, self.len, &self.p, subtract)
+                    .padded(self.len),
+            )
+        });
+        (&self.p << 1 >= self.radix).then_some(recipe)
     }
 
     /// Algorithms for a − b.
     pub fn differences(&self) -> Vec<Recipe<'_>> {
         if self.holds_any_value() {
-            return both_masks("wrapped twice", |ir, operands, masks| {
+            let mut recipes = both_masks("wrapped twice", |ir, operands, masks| {
                 let (a, b) = self.operands(ir, operands);
                 a.minus_wrapping(ir, &b, self.len, &self.p, masks)
                     .padded(self.len)
             });
+            recipes.extend(self.stepping(true));
+            return recipes;
         }
         both_masks("add back", |ir, operands, masks| {
             let (a, b) = self.operands(ir, operands);

@@ -75,6 +75,7 @@ impl Folding {
 
     fn fold(&self, ir: &mut Builder, x: &Int, scaling: Scaling) -> Int {
         let (low, high) = x.split_bits(ir, self.shape.exponent);
+        let high = high.loosened(ir);
         if self.shape.is_below() {
             return low.plus_multiple(ir, &high, &self.shape.distance(), 0, scaling);
         }
@@ -133,6 +134,7 @@ impl Saturated {
     /// Folds the words from n + `column` up into those from `column` up.
     fn fold_words(&self, ir: &mut Builder, x: &Int, column: usize, scaling: Scaling) -> Int {
         let (low, high) = x.split_words(ir, self.packed.len + column);
+        let high = high.loosened(ir);
         low.plus_multiple(ir, &high, &self.wrap(), column, scaling)
     }
 
@@ -220,10 +222,16 @@ impl Saturated {
             let scalings = Scaling::choices(&distance, self.packed.word_bits, product.chains);
             for (first, scaling) in itertools::iproduct!(self.first_folds(), scalings) {
                 let name = format!("{}, {}, {}", product.name(), first.name(), scaling.name());
-                recipes.push(Recipe::new(name, move |ir, operands| {
-                    let (a, b) = self.packed.operands(ir, operands);
-                    Some(self.multiply(ir, &a, &b, product, first, scaling))
-                }));
+                // The early estimate takes a few operations more, and shortens the path by more than that.
+                let is_late = first != FirstFold::EarlyEstimate && self.packed.len <= 6;
+                let handicap = self.packed.handicap(product, style) + 8 * u32::from(is_late);
+                recipes.push(
+                    Recipe::new(name, move |ir, operands| {
+                        let (a, b) = self.packed.operands(ir, operands);
+                        Some(self.multiply(ir, &a, &b, product, first, scaling))
+                    })
+                    .handicap(handicap),
+                );
             }
         }
         recipes
@@ -233,11 +241,14 @@ impl Saturated {
 impl Arithmetic for Saturated {
     fn sums(&self, style: Style) -> Vec<Recipe<'_>> {
         let mut recipes = self.packed.sums();
-        recipes.push(Recipe::new("fold", move |ir, operands| {
-            let (a, b) = self.packed.operands(ir, operands);
-            let sum = a.plus(ir, &b, 0);
-            Some(self.reduce(ir, sum, Scaling::plain(style.usual_chains())))
-        }));
+        recipes.push(
+            Recipe::new("fold", move |ir, operands| {
+                let (a, b) = self.packed.operands(ir, operands);
+                let sum = a.plus(ir, &b, 0);
+                Some(self.reduce(ir, sum, Scaling::plain(style.usual_chains())))
+            })
+            .handicap(35),
+        );
         recipes
     }
 

@@ -13,7 +13,7 @@ use ir::{Atom, Builder, Representation};
 
 use self::columns::Columns;
 use self::radix::Radix;
-pub use self::radix::{Spacing, usual, with_limbs};
+pub use self::radix::{Spacing, folds_for_free, usual, with_limbs};
 use super::saturated::Folding;
 use super::{Arithmetic, Element, Recipe, Style};
 use crate::multiword::{Int, ZERO};

@@ -1,6 +1,6 @@
 //! The rule that picks a layout, and its refusals.
 
-use limbsmith_field::{Error, Kind, choose, contenders};
+use limbsmith_field::{Error, Kind, choose, choose_portable, contenders};
 
 use crate::prime;
 
@@ -15,11 +15,30 @@ fn the_shape_of_the_prime_picks_the_layout() {
     for (text, expected) in [
         ("curve25519", "saturated Solinas, 4 × 64 bits, below 2p"),
         ("secp256k1", "saturated Solinas, 4 × 64 bits, any value"),
+        ("2^130 - 5", "unsaturated Solinas, 3 × 64 bits"),
+        ("p448", "unsaturated Solinas, 8 × 64 bits"),
+        ("p256", "Montgomery with R = 2^320, 4 × 64 bits, any value"),
+        ("p384", "saturated Solinas, 6 × 64 bits, any value"),
+        (
+            "2^64 + 13",
+            "Montgomery with R = 2^128, 2 × 64 bits, below 2p",
+        ),
         ("bn254", "Montgomery with R = 2^256, 4 × 64 bits, below 2p"),
         ("p521", "Montgomery with R = 2^576, 9 × 64 bits, below 2p"),
     ] {
         assert_eq!(described(text, 64, Kind::Auto), expected, "{text}");
     }
+}
+
+#[test]
+fn compilers_get_short_limbs_where_the_reduction_is_free() {
+    let portable = |text| choose_portable(&prime(text), 64).unwrap().to_string();
+    assert_eq!(portable("curve25519"), "unsaturated Solinas, 5 × 64 bits");
+    assert_eq!(portable("p521"), "unsaturated Solinas, 9 × 64 bits");
+    assert_eq!(
+        portable("secp256k1"),
+        described("secp256k1", 64, Kind::Auto)
+    );
 }
 
 #[test]

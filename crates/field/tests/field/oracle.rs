@@ -159,6 +159,7 @@ fn wide_primes_in_their_usual_layout() {
         ("p448", 64),
         ("p521", 64),
         ("3^400 + 158", 64),
+        ("2^896 - 213", 64),
         ("curve25519", 32),
     ] {
         check_layout(&choose(&prime(text), word_bits, Kind::Auto, None).unwrap());

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use dashu_int::UBig;
 use ir::{Atom, Builder};
 
 use super::columns::Columns;
 use super::radix::Radix;
-use crate::multiword::{Int, Term};
+use crate::multiword::{Chains, Int, Scaling, Term, ZERO};
 use crate::templates::{Element, Recipe};
 
 /// The order in which columns are carried.
@@ -18,22 +19,31 @@ enum Carries {
     TopFirst,
     /// From the bottom and from the middle, side by side.
     TwoChains,
+    /// All at once, twice over: more work, on the shortest path.
+    Parallel,
 }
 
 impl Carries {
-    const ALL: [Carries; 3] = [Carries::OneChain, Carries::TopFirst, Carries::TwoChains];
+    const ALL: [Carries; 4] = [
+        Carries::TopFirst,
+        Carries::OneChain,
+        Carries::TwoChains,
+        Carries::Parallel,
+    ];
 
     fn name(self) -> &'static str {
         match self {
             Carries::OneChain => "one carry chain",
             Carries::TopFirst => "carries from the top",
             Carries::TwoChains => "two carry chains",
+            Carries::Parallel => "parallel carries",
         }
     }
 
     fn order(self, len: usize) -> Vec<usize> {
         match self {
             Carries::OneChain => (0..len).collect(),
+            Carries::Parallel => (0..len).rev().chain((0..len).rev()).collect(),
             Carries::TopFirst => (0..len).map(|i| (i + 2 * len - 2) % len).collect(),
             Carries::TwoChains => itertools::interleave(0..len / 2, len / 2..len).collect(),
         }
@@ -57,6 +67,9 @@ pub(in crate::templates) fn recipes(radix: &Radix) -> Vec<Recipe<'_>> {
             golden(ir, radix, operands)
         }));
     }
+    recipes.push(Recipe::new("pairwise Karatsuba", |ir, operands| {
+        pairwise(ir, radix, operands)
+    }));
     recipes.push(Recipe::new("Dettman", |ir, operands| {
         dettman(ir, radix, operands)
     }));
@@ -222,7 +235,7 @@ fn golden(ir: &mut Builder, radix: &Radix, operands: &[Element]) -> Option<Eleme
     let half = radix.len() / 2;
     let sum_of_halves = |limbs: &Element| -> Element {
         (0..half)
-            .map(|i| ir.add(limbs[i], limbs[half + i], crate::multiword::ZERO).0)
+            .map(|i| ir.add(limbs[i], limbs[half + i], ZERO).0)
             .collect()
     };
     let sums: Vec<Element> = operands.iter().map(sum_of_halves).collect();
@@ -251,4 +264,71 @@ fn golden(ir: &mut Builder, radix: &Radix, operands: &[Element]) -> Option<Eleme
         columns.carry(ir, high);
     }
     columns.finish(ir)
+}
+
+/// Karatsuba's identity on each pair of limbs (Scott, 2015), for limbs of one width and a δ that
+/// wraps a column round with a factor f. With dᵢ = aᵢbᵢ,
+/// aᵢbⱼ + aⱼbᵢ = (aᵢ + aⱼ)(bᵢ + bⱼ) − dᵢ − dⱼ. Column c so owes each dᵢ once: as it is for i ≤ c,
+/// and times f for the others. That is a running sum, so little more than half the products remain.
+fn pairwise(ir: &mut Builder, radix: &Radix, operands: &[Element]) -> Option<Element> {
+    let ([a, b], len) = (operands, radix.len()) else {
+        return None;
+    };
+    let uniform = (0..)
+        .zip(&radix.weights)
+        .all(|(i, &weight)| weight == i * radix.width(0));
+    let [(0, wrap)] = &radix.landing(len as u32 * radix.width(0))[..] else {
+        return None;
+    };
+    let wrap = u64::try_from(wrap).ok().filter(|_| uniform)?;
+    let scaling = Scaling {
+        shifts: true,
+        ..Scaling::plain(Chains::Short)
+    };
+    let times = |ir: &mut Builder, x: &Int, factor: u64| x.times(ir, &factor.into(), scaling);
+    let product = |ir: &mut Builder, x, y| {
+        Int::default().plus_each(ir, [Term { column: 0, x, y }].into_iter())
+    };
+
+    let diagonal: Vec<Int> = (0..len).map(|i| product(ir, a[i], b[i])).collect();
+    let total = diagonal
+        .iter()
+        .fold(Int::default(), |sum, d| sum.plus(ir, d, 0));
+    let mut owed = times(ir, &total, wrap);
+    let mut multiples = Multiples::default();
+    let mut columns = Columns::new(radix);
+    for column in 0..len {
+        let mut sum = Int::default();
+        for (source, factor) in [(column, 1), (column + len, wrap)] {
+            for (i, j) in
+                (0..len).filter_map(|j| Some((source.checked_sub(j).filter(|&i| i <= j)?, j)))
+            {
+                if i == j {
+                    let twice = times(ir, &diagonal[i], 2 * factor);
+                    sum = sum.plus(ir, &twice, 0);
+                    continue;
+                }
+                let scaled = (
+                    multiples.of(ir, b[i], factor)?,
+                    multiples.of(ir, b[j], factor)?,
+                );
+                let (x, y) = (word_sum(ir, a[i], a[j])?, word_sum(ir, scaled.0, scaled.1)?);
+                sum = sum.plus_each(ir, [Term { column, x, y }].into_iter());
+            }
+        }
+        let relief = times(ir, &diagonal[column], wrap - 1);
+        owed = owed.minus(ir, &relief, 0);
+        // What is left is the plain column, of at most `len` products.
+        let plain = UBig::from(*radix.limb_max.iter().max()?).pow(2) * len * wrap;
+        let sum = sum.minus(ir, &owed, 0).at_most(ir, plain);
+        columns.add(ir, column, &sum);
+        columns.carry(ir, column);
+    }
+    columns.finish(ir)
+}
+
+/// a + b, if it fits in a word.
+fn word_sum(ir: &mut Builder, a: Atom, b: Atom) -> Option<Atom> {
+    let (sum, carry) = ir.add(a, b, ZERO);
+    (carry == ZERO).then_some(sum)
 }

@@ -45,7 +45,12 @@ impl Radix {
         let mut rest = radix.shape.delta.clone();
         for i in 0..radix.len() {
             let half = IBig::from(power_of_two(radix.width(i) - 1));
-            let above = (&rest + half - 1u8) >> radix.width(i) as usize;
+            let is_top = i + 1 == radix.len();
+            let above = if is_top {
+                IBig::ZERO
+            } else {
+                (&rest + half - 1u8) >> radix.width(i) as usize
+            };
             let digit = rest - (&above << radix.width(i) as usize);
             if let Some(zeros) = digit.trailing_zeros() {
                 radix
@@ -54,7 +59,7 @@ impl Radix {
             }
             rest = above;
         }
-        assert!(rest.is_zero(), "δ is at most a third of 2^k");
+
         radix
     }
 
@@ -115,18 +120,22 @@ impl Radix {
             .iter()
             .any(|(_, coefficient)| *coefficient < IBig::ZERO)
     }
+}
 
-    /// Whether every product can be scaled and sent straight to its columns, and their sums still
-    /// fit in double words.
-    fn folds_for_free(&self) -> bool {
-        let mut sums = vec![UBig::ZERO; self.len()];
-        for (i, j) in itertools::iproduct!(0..self.len(), 0..self.len()) {
-            for (column, factor) in self.landing(self.weights[i] + self.weights[j]) {
-                sums[column] += factor.unsigned_abs() * self.limb_max[i] * self.limb_max[j];
-            }
+/// Whether every product can be scaled and sent straight to its columns, and their sums still
+/// fit in double words.
+pub fn folds_for_free(representation: &Representation) -> bool {
+    let radix = Radix::new(representation);
+    let mut sums = vec![UBig::ZERO; radix.len()];
+    for (i, j) in itertools::iproduct!(0..radix.len(), 0..radix.len()) {
+        for (column, factor) in radix.landing(radix.weights[i] + radix.weights[j]) {
+            sums[column] += factor.unsigned_abs() * radix.limb_max[i] * radix.limb_max[j];
         }
-        !self.subtracts() && sums.iter().all(|sum| bit_length(sum) <= 2 * self.word_bits)
     }
+    !radix.subtracts()
+        && sums
+            .iter()
+            .all(|sum| bit_length(sum) <= 2 * radix.word_bits)
 }
 
 /// The representation with this many limbs, if every function can restore its bounds.
@@ -194,10 +203,10 @@ pub fn usual(p: &UBig, word_bits: u32, spacing: Spacing) -> Option<Representatio
         .filter_map(|limbs| with_limbs(p, word_bits, spacing, limbs))
         .peekable();
     let first = closed.peek()?.clone();
-    let free = |representation: &Representation| Radix::new(representation).folds_for_free();
+
     Some(
         closed
-            .find(|representation| spacing == Spacing::ShortTop || free(representation))
+            .find(|representation| spacing == Spacing::ShortTop || folds_for_free(representation))
             .unwrap_or(first),
     )
 }
