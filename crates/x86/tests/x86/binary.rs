@@ -265,10 +265,8 @@ fn damaged_files_never_cause_a_panic() {
                     let functions = binary
                         .function_names()
                         .filter_map(|name| binary.function(&name).ok());
-                    read += functions
-                        .map(|function| function.image.decode())
-                        .count()
-                        .min(1);
+                    let decoded: Vec<_> = functions.map(|found| found.image.decode()).collect();
+                    read += decoded.len().min(1);
                 }
                 Err(_) => refused += 1,
             }
