@@ -23,6 +23,18 @@ pub struct Args {
         help_heading = "For a DIR"
     )]
     object: Option<PathBuf>,
+    /// Repeat the checks inside Coq, which needs coqc and is slow
+    #[arg(long, conflicts_with = "file", help_heading = "For a DIR")]
+    replay: bool,
+    /// Replay only these functions
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        requires = "replay",
+        help_heading = "For a DIR"
+    )]
+    ops: Vec<String>,
     #[command(flatten)]
     file: verify_file::Args,
 }
@@ -31,7 +43,9 @@ pub fn run(args: Args) -> Outcome {
     let for_file = args.file != verify_file::Args::default();
     match (args.path.is_dir(), for_file) {
         (true, false) => folder(&args.path, &args),
-        (false, _) if args.object.is_none() => verify_file::run(&args.path, &args.file),
+        (false, _) if args.object.is_none() && !args.replay => {
+            verify_file::run(&args.path, &args.file)
+        }
         (true, true) => Err(Failure::bad_input(format!(
             "{} is a folder, but these options are for a file",
             args.path.display()
@@ -44,7 +58,11 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn folder(path: &Path, args: &Args) -> Outcome {
-    let checked = library::check::check(path, args.object.as_deref(), &Display::new())?;
+    let mut checked = library::check::check(path, args.object.as_deref(), &Display::new())?;
+    if args.replay {
+        let replayed = library::replay(&checked.manifest, &args.ops, &Display::new())?;
+        checked.findings.extend(replayed);
+    }
     Ok(report(&checked))
 }
 

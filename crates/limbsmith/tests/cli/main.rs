@@ -5,4 +5,5 @@ mod build;
 mod long_search;
 mod shipping;
 mod support;
+mod verify_file;
 mod verify_folder;
