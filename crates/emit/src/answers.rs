@@ -1,4 +1,8 @@
-//! Known answers for the tests that each package ships, computed with big integers alone.
+//! Known answers for the tests that each package ships, computed with big integers.
+//!
+//! Those of a formula come from its word program, which was proved to compute it.
+
+use std::ops::Range;
 
 use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
@@ -6,7 +10,40 @@ use dashu_int::ops::BitTest;
 use itertools::Itertools;
 
 use crate::Library;
+use crate::library::{Code, Unit};
 use crate::text::prefixed;
+
+/// The number of columns before those of the formulas.
+const STANDARD_COLUMNS: usize = 13;
+
+/// A call of a formula that a test makes on each row.
+pub struct Check<'a> {
+    /// The formula.
+    pub unit: Unit<'a>,
+    /// The column of each input.
+    pub inputs: Vec<usize>,
+    /// The column of each output.
+    pub outputs: Range<usize>,
+}
+
+/// One call of each formula. Its inputs are the columns from 2 on, and its outputs get new columns.
+pub fn checks(library: &Library) -> Vec<Check<'_>> {
+    let limbs = library.representation.limbs();
+    let mut columns = STANDARD_COLUMNS;
+    let mut checks = Vec::new();
+    for unit in library.formulas() {
+        let inputs = (2..=10).cycle().take(unit.signature.inputs().len() / limbs).collect();
+        let outputs = columns..columns + unit.signature.stored_outputs().len() / limbs;
+        columns = outputs.end;
+        checks.push(Check { unit, inputs, outputs });
+    }
+    checks
+}
+
+/// The number of columns.
+pub fn columns(library: &Library) -> usize {
+    checks(library).last().map_or(STANDARD_COLUMNS, |check| check.outputs.end)
+}
 
 /// One quoted string and a comma a line, each behind `indent`.
 ///
@@ -31,6 +68,7 @@ pub fn rows(library: &Library, indent: &str) -> String {
         digits.resize(bytes, 0);
         format!("{:02x}", digits.iter().format(""))
     };
+    let (checks, held) = (checks(library), &library.representation);
     let row = |(a, b): (&UBig, &UBig)| {
         let (x, y) = (ring.reduce(a.clone()), ring.reduce(b.clone()));
         let inverse = x.inv().map_or(UBig::ZERO, |inverse| inverse.residue());
@@ -50,7 +88,14 @@ pub fn rows(library: &Library, indent: &str) -> String {
             arithmetic.map(|x| x.residue()),
             rest
         );
-        format!("\"{}\",", values.map(hexadecimal).join(" "))
+        let mut values = values.collect_vec();
+        for check in &checks {
+            let Code::Program(program) = check.unit.code else { continue };
+            let inputs = check.inputs.iter().flat_map(|&column| held.encode(&values[column]));
+            let outputs = program.run(&inputs.collect_vec());
+            values.extend(outputs.chunks(held.limbs()).map(|limbs| held.decode(limbs)));
+        }
+        format!("\"{}\",", values.into_iter().map(hexadecimal).join(" "))
     };
     let operands = operands(p, bytes);
     let pairs = operands.iter().zip(operands.iter().rev());

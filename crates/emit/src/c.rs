@@ -5,6 +5,7 @@ use ir::{Access, Passing};
 use itertools::Itertools;
 use x86::Abi;
 
+use crate::answers::Check;
 use crate::body::{Body, Dialect, Target, operator};
 use crate::calls::{self, Calls, Passed};
 use crate::library::{Code, Unit};
@@ -128,6 +129,7 @@ pub fn files(library: &Library) -> Vec<File> {
         ("helpers", &helpers(library)),
         ("declarations", &declarations.collect_vec().join("\n")),
         ("definitions", &definitions.collect_vec().join("\n")),
+        ("checks", &prefixed("  ", answers::checks(library).iter().flat_map(|c| check(&library.name, c)))),
         ("answers", &answers::rows(library, "  ")),
     ];
     let file = |path: &str, template| File::new(path, library.fill(template, " * ", &values));
@@ -270,4 +272,16 @@ impl Calls for CCalls<'_> {
         let assignment = if sets_flag { "flag = (uint32_t)" } else { "" };
         format!("{assignment}{}_{}({arguments});", self.0.name, kernel.name)
     }
+}
+
+fn check(name: &str, Check { unit, inputs, outputs }: &Check) -> Vec<String> {
+    let count = outputs.len() + inputs.len();
+    let load = |(column, i)| format!("  {name}_from_bytes(&x[{i}], column[{column}]);");
+    let expect = |(i, column)| format!("  expect(&x[{i}], {column}, \"{}\");", unit.name);
+    let arguments = (0..count).map(|i| format!("&x[{i}]")).join(", ");
+    let mut lines = vec!["{".to_owned(), format!("  {name}_fe x[{count}];")];
+    lines.extend(inputs.iter().zip(outputs.len()..).map(load));
+    lines.push(format!("  {name}_{}({arguments});", unit.name));
+    lines.extend(outputs.clone().enumerate().map(expect).chain(["}".to_owned()]));
+    lines
 }

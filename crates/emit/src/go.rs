@@ -12,6 +12,7 @@ use itertools::Itertools;
 use x86::Routine;
 
 use crate::assembly::{Listing, Syntax, Unprintable};
+use crate::answers::Check;
 use crate::body::{Body, Dialect, Target, operator};
 use crate::calls::{self, Calls, Passed};
 use crate::library::{Code, Unit};
@@ -93,6 +94,7 @@ pub fn files(library: &Library) -> Result<Vec<File>, Unprintable> {
     let values = [
         ("functions", functions.as_str()),
         ("formulas", &formulas),
+        ("checks", &prefixed("\t\t", answers::checks(library).iter().flat_map(check))),
         ("answers", &answers::rows(library, "\t")),
         ("declarations", &native().map(declarations).join("")),
         ("fallbacks", &native().map(fallback).join("")),
@@ -218,6 +220,17 @@ fn formula(unit: &Unit) -> String {
         "\n// {name} is a fused formula. Its outputs come first.\n\
          func {name}({parameters} *Element) {{\n\tfe{name}({arguments})\n}}\n"
     )
+}
+
+fn check(Check { unit, inputs, outputs }: &Check) -> Vec<String> {
+    let (name, count) = (upper_camel_case(unit.name), outputs.len() + inputs.len());
+    let load = |(column, i)| format!("\tx[{i}].FromBytes(&column[{column}])");
+    let expect = |(i, column)| format!("\texpect(&x[{i}], {column}, \"{name}\")");
+    let mut lines = vec!["{".to_owned(), format!("\tvar x [{count}]Element")];
+    lines.extend(inputs.iter().zip(outputs.len()..).map(load));
+    lines.push(format!("\t{name}({})", (0..count).map(|i| format!("&x[{i}]")).join(", ")));
+    lines.extend(outputs.clone().enumerate().map(expect).chain(["}".to_owned()]));
+    lines
 }
 
 fn fallback(unit: &Unit) -> String {

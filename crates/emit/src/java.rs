@@ -9,6 +9,7 @@ use ir::driver::{Driver, Kernel};
 use ir::{Access, Passing, Program};
 use itertools::Itertools;
 
+use crate::answers::Check;
 use crate::body::{Body, Dialect, Target, operator};
 use crate::calls::{self, Calls, Passed};
 use crate::library::{Code, Unit};
@@ -124,6 +125,7 @@ pub fn files(library: &Library) -> Vec<File> {
                 library.formulas().iter().map(formula).join("").lines(),
             ),
         ),
+        ("checks", &prefixed("        ", answers::checks(library).iter().flat_map(check))),
         ("answers", &answers::rows(library, "        ")),
     ];
     let file = |path: String, template| {
@@ -358,4 +360,11 @@ fn formula(unit: &Unit) -> String {
             format!("return new Fe[] {{{results}}};"),
         ]),
     )
+}
+
+fn check(Check { unit, inputs, outputs }: &Check) -> Vec<String> {
+    let name = camel_case(unit.name);
+    let arguments = inputs.iter().map(|column| format!("Fe.fromBytes(column[{column}])")).join(", ");
+    let expect = |(i, column)| format!("expect(Fe.{name}({arguments})[{i}], {column}, \"{name}\");");
+    outputs.clone().enumerate().map(expect).collect()
 }

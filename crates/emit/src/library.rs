@@ -182,7 +182,7 @@ impl Library {
     }
 
     /// A template with the sections that this library has, and its holes filled. Besides `values`,
-    /// every template may use the library's `name`, `NAME`, `limbs`, `bytes` and `word`,
+    /// every template may use the library's `name`, `NAME`, `limbs`, `bytes`, `word` and `columns`,
     /// and its `description` as a comment with `prefix` on each line.
     pub(crate) fn fill(&self, template: &str, prefix: &str, values: &[(&str, &str)]) -> String {
         let representation = &self.representation;
@@ -191,6 +191,7 @@ impl Library {
             ("NAME", &self.name.to_uppercase()),
             ("limbs", &representation.limbs().to_string()),
             ("bytes", &representation.bytes().to_string()),
+            ("columns", &crate::answers::columns(self).to_string()),
             ("word", &representation.word_bits.to_string()),
             (
                 "description",

@@ -12,6 +12,7 @@ use itertools::Itertools;
 use x86::{Abi, Routine};
 
 use crate::assembly::{Listing, Syntax, Unprintable};
+use crate::answers::Check;
 use crate::body::{Body, Dialect, Target, operator};
 use crate::calls::{self, Calls, Passed};
 use crate::library::{Code, Unit};
@@ -113,7 +114,9 @@ pub fn files(library: &Library, extras: Extras) -> Result<Vec<File>, Unprintable
     };
     let formulas = library.formulas().iter().map(formula).join("");
     let answers = answers::rows(library, "    ");
+    let checks = prefixed("        ", answers::checks(library).iter().flat_map(|c| check(&library.name, c)));
     let values = [
+        ("checks", checks.as_str()),
         ("formulas", formulas.as_str()),
         ("answers", &answers),
         ("platform", platform),
@@ -356,6 +359,14 @@ fn formula(unit: &Unit) -> String {
          pub fn {name}({parameters}) -> {types} {{\n    \
          let {limbs} = backend::{name}({arguments});\n    {elements}\n}}\n"
     )
+}
+
+fn check(name: &str, Check { unit, inputs, outputs }: &Check) -> Vec<String> {
+    let arguments = inputs.iter().map(|column| format!("&at({column})")).join(", ");
+    let results = tuple(outputs.clone().map(|column| format!("x{column}")));
+    let expect = |column| format!("assert_eq!(x{column}.to_bytes(), bytes_at(row, {column}));");
+    let call = format!("let {results} = ::{name}::{}({arguments});", unit.name);
+    [call].into_iter().chain(outputs.clone().map(expect)).collect()
 }
 
 /// The declarations of the routines, their `sym` operands, safe functions over them, and their source.

@@ -4,6 +4,7 @@ use ir::driver::{Argument, Kernel};
 use ir::{Access, Passing};
 use itertools::Itertools;
 
+use crate::answers::Check;
 use crate::body::{Body, Dialect, Target, operator};
 use crate::calls::{self, Calls, Passed};
 use crate::library::{Code, Unit};
@@ -94,6 +95,7 @@ pub fn files(library: &Library) -> Vec<File> {
         ("helpers", Zig::HELPERS),
         ("functions", &functions),
         ("formulas", &library.formulas().iter().map(formula).join("")),
+        ("checks", &prefixed("        ", answers::checks(library).iter().flat_map(check))),
         ("answers", &answers::rows(library, "    ")),
     ];
     let templates = [
@@ -207,4 +209,15 @@ fn formula(unit: &Unit) -> String {
         parameters.format(", "),
         symbol(unit.name)
     )
+}
+
+fn check(Check { unit, inputs, outputs }: &Check) -> Vec<String> {
+    let results = (0..outputs.len()).map(|i| format!("&x[{i}]"));
+    let operands = inputs.iter().map(|column| format!("&Fe.fromBytes(column[{column}]).value"));
+    let arguments = results.chain(operands).join(", ");
+    let expect = |(i, column)| format!("    try expectEqual(column[{column}], x[{i}].toBytes());");
+    let mut lines = vec!["{".to_owned(), format!("    var x: [{}]Fe = undefined;", outputs.len())];
+    lines.push(format!("    @import(\"root.zig\").{}({arguments});", camel_case(unit.name)));
+    lines.extend(outputs.clone().enumerate().map(expect).chain(["}".to_owned()]));
+    lines
 }

@@ -5,7 +5,7 @@
 #include "../{{name}}.h"
 
 /* The little-endian numbers of a row. All but A, B and SYMBOL are reduced. */
-enum { A, B, REDUCED, SUM, DIFFERENCE, NEGATION, PRODUCT, SQUARE, INVERSE, ROOT, WIDE, SYMBOL, LOW_WORD, COLUMNS };
+enum { A, B, REDUCED, SUM, DIFFERENCE, NEGATION, PRODUCT, SQUARE, INVERSE, ROOT, WIDE, SYMBOL, LOW_WORD, COLUMNS = {{columns}} };
 
 static const char *const answers[] = {
 {{answers}}};
@@ -91,7 +91,7 @@ static void check_row(void) {
   //? legendre
   check({{name}}_legendre(&a) == column[SYMBOL][0] - 1, "legendre");
   //?
-}
+{{checks}}}
 
 static int digit(char c) { return c <= '9' ? c - '0' : c - 'a' + 10; }
 

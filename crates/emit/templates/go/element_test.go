@@ -27,12 +27,11 @@ const (
 	colWide
 	colSymbol
 	colLowWord
-	columns
 )
 
 func TestKnownAnswers(t *testing.T) {
 	for index, row := range answers {
-		var column [columns][Bytes]byte
+		var column [{{columns}}][Bytes]byte
 		for i, text := range strings.Fields(row) {
 			if _, err := hex.Decode(column[i][:], []byte(text)); err != nil {
 				t.Fatal(err)
@@ -105,5 +104,5 @@ func TestKnownAnswers(t *testing.T) {
 		//? legendre
 		check(1, a.Legendre() == int(column[colSymbol][0])-1, "Legendre")
 		//?
-	}
+{{checks}}	}
 }

@@ -12,7 +12,7 @@ public final class FeTest {
     private static final int A = 0, B = 1, REDUCED = 2, SUM = 3, DIFFERENCE = 4, NEGATION = 5,
             PRODUCT = 6, SQUARE = 7, INVERSE = 8, ROOT = 9, WIDE = 10, SYMBOL = 11, LOW_WORD = 12;
 
-    private final byte[][] column = new byte[13][Fe.BYTES];
+    private final byte[][] column = new byte[{{columns}}][Fe.BYTES];
 
     /** Maven makes one to run the test. */
     public FeTest() {}
@@ -97,5 +97,5 @@ public final class FeTest {
         //? legendre
         check(a.legendre() == column[SYMBOL][0] - 1, "legendre");
         //?
-    }
+{{checks}}    }
 }

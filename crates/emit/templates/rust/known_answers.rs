@@ -30,7 +30,11 @@ enum Column {
 use Column::*;
 
 fn bytes(row: &str, column: Column) -> [u8; BYTES] {
-    let text = row.split(' ').nth(column as usize).unwrap();
+    bytes_at(row, column as usize)
+}
+
+fn bytes_at(row: &str, column: usize) -> [u8; BYTES] {
+    let text = row.split(' ').nth(column).unwrap();
     core::array::from_fn(|i| u8::from_str_radix(&text[2 * i..][..2], 16).unwrap())
 }
 
@@ -44,9 +48,11 @@ fn reversed(mut bytes: [u8; BYTES]) -> [u8; BYTES] {
 }
 
 #[test]
+#[rustfmt::skip]
 fn known_answers() {
     for row in ANSWERS {
         let expect = |x: Fe, column| assert_eq!(x.to_bytes(), bytes(row, column), "{column:?}");
+        let at = |column| Fe::from_bytes(&bytes_at(row, column)).0;
         let same = |first, second| bytes(row, first) == bytes(row, second);
         let (a, canonical) = Fe::from_bytes(&bytes(row, A));
         let (b, symbol) = (element(row, B), i32::from(bytes(row, Symbol)[0]) - 1);
@@ -94,7 +100,7 @@ fn known_answers() {
         //? legendre
         assert_eq!(a.legendre(), symbol);
         //?
-    }
+{{checks}}    }
 }
 //? +traits
 

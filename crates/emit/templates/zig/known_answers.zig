@@ -32,11 +32,12 @@ fn same(a: Bytes, b: Bytes) u1 {
 
 test "known answers" {
     for (answers) |text| {
-        var row: Row = undefined;
+        var column: [{{columns}}]Bytes = undefined;
         var numbers = std.mem.splitScalar(u8, text, ' ');
-        for (std.mem.bytesAsSlice(Bytes, std.mem.asBytes(&row))) |*number| {
+        for (&column) |*number| {
             _ = try std.fmt.hexToBytes(number, numbers.next().?);
         }
+        const row: *const Row = @ptrCast(&column);
         const a = Fe.fromBytes(row.a).value;
         const b = Fe.fromBytes(row.b).value;
         try expectEqual(same(row.a, row.reduced), Fe.fromBytes(row.a).ok);
@@ -82,5 +83,5 @@ test "known answers" {
         //? legendre
         try expectEqual(@as(i32, row.symbol[0]) - 1, a.legendre());
         //?
-    }
+{{checks}}    }
 }
