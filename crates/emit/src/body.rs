@@ -161,7 +161,8 @@ impl<'a> Body<'a> {
         }
     }
 
-    fn operand(&self, value: Value, bits: u32) -> String {
+    /// The spelling of a value at this width.
+    pub fn operand(&self, value: Value, bits: u32) -> String {
         match (value, self.width(value)) {
             (Value::Const(c), _) => self.dialect.constant(c, bits),
             (_, width) if width == bits => self.name(value),

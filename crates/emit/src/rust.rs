@@ -20,12 +20,12 @@ use crate::lower::{Features, Form, Pair};
 use crate::text::{prefixed, sections};
 use crate::{File, Library, answers};
 
-/// Rust's spellings. They call the helpers of [`Rust::HELPERS`].
+/// Rust's spellings. They call the helpers of [`Rust::CONST_HELPERS`], and `hide32` and `hide64`.
 pub struct Rust;
 
 impl Rust {
-    /// A module with the helpers, and with their `const` forms in its submodule `constant`.
-    pub const HELPERS: &str = include_str!("../templates/rust/words.rs");
+    /// Additions and subtractions with a carry, as `const` functions.
+    pub const CONST_HELPERS: &str = include_str!("../templates/rust/carries.rs");
 }
 
 impl Dialect for Rust {
@@ -137,7 +137,7 @@ pub fn files(library: &Library, extras: Extras) -> Result<Vec<File>, Unprintable
             include_str!("../templates/rust/operators.rs"),
             &[],
         ),
-        file("src/words.rs", Rust::HELPERS, &[]),
+        file("src/words.rs", include_str!("../templates/rust/words.rs"), &[("carries", &prefixed("    ", Rust::CONST_HELPERS.lines()))]),
         file(
             "tests/known_answers.rs",
             include_str!("../templates/rust/known_answers.rs"),

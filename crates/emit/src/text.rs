@@ -67,7 +67,8 @@ pub fn block_comment(text: &str) -> String {
 /// any language, and prefixed otherwise.
 pub fn parameter_name(name: &str) -> String {
     let is_plain = match name.as_bytes() {
-        [letter] => letter.is_ascii_lowercase(),
+        // To Go's assembler, g is a register.
+        [letter] => letter.is_ascii_lowercase() && *letter != b'g',
         [b'f' | b'i' | b'u' | b'v', ..] => false,
         [letter, digits @ ..] => {
             letter.is_ascii_lowercase() && digits.iter().all(u8::is_ascii_digit)

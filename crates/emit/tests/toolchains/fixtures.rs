@@ -28,7 +28,7 @@ pub fn library((prime, kind): (&str, Kind), word_bits: u32, targets: &[Target]) 
         Function { name: name.into(), program: program(Style::Portable), assembly, contract }
     };
     let standard = Operation::ALL.map(|operation| {
-        let contract = Contract::of(&layout.representation, operation).unwrap();
+        let contract = Contract::of(&layout.representation, operation);
         function(operation.name(), contract, &|style| template(&layout, operation, style))
     });
     let formula = function("two_sums", formula_contract(&layout), &|style| formula(&layout, style));
@@ -90,7 +90,7 @@ fn formula(layout: &Layout, style: Style) -> Program {
     let bits = layout.representation.word_bits;
     let mut ir = Builder::new(bits);
     let [a, b, c, d, e, _] = [(); 6].map(|()| (0..layout.limbs()).map(|_| ir.input(bits)).collect::<Vec<_>>());
-    let mut apply = |operation, x, y| ir.inline(&template(layout, operation, style), &[x, y].concat());
+    let mut apply = |operation, x: Vec<_>, y| ir.inline(&template(layout, operation, style), &[x, y].concat());
     let product = apply(Operation::Mul, a, b);
     let outputs = [apply(Operation::Add, product, c), apply(Operation::Sub, d, e)];
     ir.finish(outputs.concat())
