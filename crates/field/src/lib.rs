@@ -17,10 +17,11 @@
 //! ```
 
 mod layout;
-mod multiword;
+pub mod multiword;
 pub mod prime;
 mod shape;
 mod templates;
 
 pub use layout::{Error, Kind, Layout, Method, choose, choose_portable, contenders};
+pub use templates::unsaturated::Loose;
 pub use templates::{Style, Variant, variants};

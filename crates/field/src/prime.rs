@@ -10,6 +10,7 @@ use dashu_int::{IBig, UBig, ops::BitTest};
 use num_bigint::BigUint;
 use num_prime::{PrimalityTestConfig, nt_funcs};
 
+pub use expression::evaluate;
 pub use names::{NAMED_FIELDS, NamedField};
 
 /// The size of the largest supported prime.

@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 1000;
 const MAX_VALUE_BITS: usize = 1 << 14;
 
 /// Evaluates `+ - * / ^ <<` and parentheses or braces over decimal and hexadecimal numbers.
-pub(super) fn evaluate(text: &str) -> Result<IBig, Error> {
+pub fn evaluate(text: &str) -> Result<IBig, Error> {
     let mut parser = Parser {
         rest: text,
         depth: 0,

@@ -5,6 +5,7 @@
 //! pass of carries, all at once, closes a sum or a difference.
 
 mod columns;
+mod loose;
 mod product;
 mod radix;
 
@@ -12,6 +13,7 @@ use dashu_int::UBig;
 use ir::{Atom, Builder, Representation};
 
 use self::columns::Columns;
+pub use self::loose::Loose;
 use self::radix::Radix;
 pub use self::radix::{Spacing, folds_for_free, usual, with_limbs};
 use super::saturated::Folding;
