@@ -188,7 +188,7 @@ impl Walk<'_> {
                     root.is_zero()
                 };
                 ensure!(
-                    is_right && returned == is_square.into(),
+                    is_right && returned == i32::from(is_square),
                     "sqrt({x:#x}) gave {root:#x} and {returned}"
                 );
                 self.values[i] = root;
@@ -218,7 +218,7 @@ impl Walk<'_> {
         let element = self.limbs[index].as_mut_ptr() as usize;
         let returned = self.call(function, &[element, bytes.as_ptr() as usize])?;
         ensure!(
-            function == "from_wide" || returned == (&x < self.p).into(),
+            function == "from_wide" || returned == i32::from(&x < self.p),
             "{function}({x:#x}) returned {returned}"
         );
         self.values[index] = x % self.p;

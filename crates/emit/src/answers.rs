@@ -32,17 +32,26 @@ pub fn checks(library: &Library) -> Vec<Check<'_>> {
     let mut columns = STANDARD_COLUMNS;
     let mut checks = Vec::new();
     for unit in library.formulas() {
-        let inputs = (2..=10).cycle().take(unit.signature.inputs().len() / limbs).collect();
+        let inputs = (2..=10)
+            .cycle()
+            .take(unit.signature.inputs().len() / limbs)
+            .collect();
         let outputs = columns..columns + unit.signature.stored_outputs().len() / limbs;
         columns = outputs.end;
-        checks.push(Check { unit, inputs, outputs });
+        checks.push(Check {
+            unit,
+            inputs,
+            outputs,
+        });
     }
     checks
 }
 
 /// The number of columns.
 pub fn columns(library: &Library) -> usize {
-    checks(library).last().map_or(STANDARD_COLUMNS, |check| check.outputs.end)
+    checks(library)
+        .last()
+        .map_or(STANDARD_COLUMNS, |check| check.outputs.end)
 }
 
 /// One quoted string and a comma a line, each behind `indent`.
@@ -90,8 +99,13 @@ pub fn rows(library: &Library, indent: &str) -> String {
         );
         let mut values = values.collect_vec();
         for check in &checks {
-            let Code::Program(program) = check.unit.code else { continue };
-            let inputs = check.inputs.iter().flat_map(|&column| held.encode(&values[column]));
+            let Code::Program(program) = check.unit.code else {
+                continue;
+            };
+            let inputs = check
+                .inputs
+                .iter()
+                .flat_map(|&column| held.encode(&values[column]));
             let outputs = program.run(&inputs.collect_vec());
             values.extend(outputs.chunks(held.limbs()).map(|limbs| held.decode(limbs)));
         }

@@ -129,7 +129,15 @@ pub fn files(library: &Library) -> Vec<File> {
         ("helpers", &helpers(library)),
         ("declarations", &declarations.collect_vec().join("\n")),
         ("definitions", &definitions.collect_vec().join("\n")),
-        ("checks", &prefixed("  ", answers::checks(library).iter().flat_map(|c| check(&library.name, c)))),
+        (
+            "checks",
+            &prefixed(
+                "  ",
+                answers::checks(library)
+                    .iter()
+                    .flat_map(|c| check(&library.name, c)),
+            ),
+        ),
         ("answers", &answers::rows(library, "  ")),
     ];
     let file = |path: &str, template| File::new(path, library.fill(template, " * ", &values));
@@ -274,7 +282,14 @@ impl Calls for CCalls<'_> {
     }
 }
 
-fn check(name: &str, Check { unit, inputs, outputs }: &Check) -> Vec<String> {
+fn check(
+    name: &str,
+    Check {
+        unit,
+        inputs,
+        outputs,
+    }: &Check,
+) -> Vec<String> {
     let count = outputs.len() + inputs.len();
     let load = |(column, i)| format!("  {name}_from_bytes(&x[{i}], column[{column}]);");
     let expect = |(i, column)| format!("  expect(&x[{i}], {column}, \"{}\");", unit.name);
@@ -282,6 +297,12 @@ fn check(name: &str, Check { unit, inputs, outputs }: &Check) -> Vec<String> {
     let mut lines = vec!["{".to_owned(), format!("  {name}_fe x[{count}];")];
     lines.extend(inputs.iter().zip(outputs.len()..).map(load));
     lines.push(format!("  {name}_{}({arguments});", unit.name));
-    lines.extend(outputs.clone().enumerate().map(expect).chain(["}".to_owned()]));
+    lines.extend(
+        outputs
+            .clone()
+            .enumerate()
+            .map(expect)
+            .chain(["}".to_owned()]),
+    );
     lines
 }

@@ -11,8 +11,8 @@ use ir::driver::{Argument, Kernel};
 use itertools::Itertools;
 use x86::Routine;
 
-use crate::assembly::{Listing, Syntax, Unprintable};
 use crate::answers::Check;
+use crate::assembly::{Listing, Syntax, Unprintable};
 use crate::body::{Body, Dialect, Target, operator};
 use crate::calls::{self, Calls, Passed};
 use crate::library::{Code, Unit};
@@ -94,7 +94,10 @@ pub fn files(library: &Library) -> Result<Vec<File>, Unprintable> {
     let values = [
         ("functions", functions.as_str()),
         ("formulas", &formulas),
-        ("checks", &prefixed("\t\t", answers::checks(library).iter().flat_map(check))),
+        (
+            "checks",
+            &prefixed("\t\t", answers::checks(library).iter().flat_map(check)),
+        ),
         ("answers", &answers::rows(library, "\t")),
         ("declarations", &native().map(declarations).join("")),
         ("fallbacks", &native().map(fallback).join("")),
@@ -222,14 +225,29 @@ fn formula(unit: &Unit) -> String {
     )
 }
 
-fn check(Check { unit, inputs, outputs }: &Check) -> Vec<String> {
+fn check(
+    Check {
+        unit,
+        inputs,
+        outputs,
+    }: &Check,
+) -> Vec<String> {
     let (name, count) = (upper_camel_case(unit.name), outputs.len() + inputs.len());
     let load = |(column, i)| format!("\tx[{i}].FromBytes(&column[{column}])");
     let expect = |(i, column)| format!("\texpect(&x[{i}], {column}, \"{name}\")");
     let mut lines = vec!["{".to_owned(), format!("\tvar x [{count}]Element")];
     lines.extend(inputs.iter().zip(outputs.len()..).map(load));
-    lines.push(format!("\t{name}({})", (0..count).map(|i| format!("&x[{i}]")).join(", ")));
-    lines.extend(outputs.clone().enumerate().map(expect).chain(["}".to_owned()]));
+    lines.push(format!(
+        "\t{name}({})",
+        (0..count).map(|i| format!("&x[{i}]")).join(", ")
+    ));
+    lines.extend(
+        outputs
+            .clone()
+            .enumerate()
+            .map(expect)
+            .chain(["}".to_owned()]),
+    );
     lines
 }
 

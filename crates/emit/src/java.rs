@@ -125,7 +125,10 @@ pub fn files(library: &Library) -> Vec<File> {
                 library.formulas().iter().map(formula).join("").lines(),
             ),
         ),
-        ("checks", &prefixed("        ", answers::checks(library).iter().flat_map(check))),
+        (
+            "checks",
+            &prefixed("        ", answers::checks(library).iter().flat_map(check)),
+        ),
         ("answers", &answers::rows(library, "        ")),
     ];
     let file = |path: String, template| {
@@ -362,9 +365,19 @@ fn formula(unit: &Unit) -> String {
     )
 }
 
-fn check(Check { unit, inputs, outputs }: &Check) -> Vec<String> {
+fn check(
+    Check {
+        unit,
+        inputs,
+        outputs,
+    }: &Check,
+) -> Vec<String> {
     let name = camel_case(unit.name);
-    let arguments = inputs.iter().map(|column| format!("Fe.fromBytes(column[{column}])")).join(", ");
-    let expect = |(i, column)| format!("expect(Fe.{name}({arguments})[{i}], {column}, \"{name}\");");
+    let arguments = inputs
+        .iter()
+        .map(|column| format!("Fe.fromBytes(column[{column}])"))
+        .join(", ");
+    let expect =
+        |(i, column)| format!("expect(Fe.{name}({arguments})[{i}], {column}, \"{name}\");");
     outputs.clone().enumerate().map(expect).collect()
 }

@@ -11,8 +11,8 @@ use ir::{Access, Operation, Passing};
 use itertools::Itertools;
 use x86::{Abi, Routine};
 
-use crate::assembly::{Listing, Syntax, Unprintable};
 use crate::answers::Check;
+use crate::assembly::{Listing, Syntax, Unprintable};
 use crate::body::{Body, Dialect, Target, operator};
 use crate::calls::{self, Calls, Passed};
 use crate::library::{Code, Unit};
@@ -114,7 +114,12 @@ pub fn files(library: &Library, extras: Extras) -> Result<Vec<File>, Unprintable
     };
     let formulas = library.formulas().iter().map(formula).join("");
     let answers = answers::rows(library, "    ");
-    let checks = prefixed("        ", answers::checks(library).iter().flat_map(|c| check(&library.name, c)));
+    let checks = prefixed(
+        "        ",
+        answers::checks(library)
+            .iter()
+            .flat_map(|c| check(&library.name, c)),
+    );
     let values = [
         ("checks", checks.as_str()),
         ("formulas", formulas.as_str()),
@@ -137,7 +142,11 @@ pub fn files(library: &Library, extras: Extras) -> Result<Vec<File>, Unprintable
             include_str!("../templates/rust/operators.rs"),
             &[],
         ),
-        file("src/words.rs", include_str!("../templates/rust/words.rs"), &[("carries", &prefixed("    ", Rust::CONST_HELPERS.lines()))]),
+        file(
+            "src/words.rs",
+            include_str!("../templates/rust/words.rs"),
+            &[("carries", &prefixed("    ", Rust::CONST_HELPERS.lines()))],
+        ),
         file(
             "tests/known_answers.rs",
             include_str!("../templates/rust/known_answers.rs"),
@@ -361,12 +370,25 @@ fn formula(unit: &Unit) -> String {
     )
 }
 
-fn check(name: &str, Check { unit, inputs, outputs }: &Check) -> Vec<String> {
-    let arguments = inputs.iter().map(|column| format!("&at({column})")).join(", ");
+fn check(
+    name: &str,
+    Check {
+        unit,
+        inputs,
+        outputs,
+    }: &Check,
+) -> Vec<String> {
+    let arguments = inputs
+        .iter()
+        .map(|column| format!("&at({column})"))
+        .join(", ");
     let results = tuple(outputs.clone().map(|column| format!("x{column}")));
     let expect = |column| format!("assert_eq!(x{column}.to_bytes(), bytes_at(row, {column}));");
     let call = format!("let {results} = ::{name}::{}({arguments});", unit.name);
-    [call].into_iter().chain(outputs.clone().map(expect)).collect()
+    [call]
+        .into_iter()
+        .chain(outputs.clone().map(expect))
+        .collect()
 }
 
 /// The declarations of the routines, their `sym` operands, safe functions over them, and their source.

@@ -95,7 +95,10 @@ pub fn files(library: &Library) -> Vec<File> {
         ("helpers", Zig::HELPERS),
         ("functions", &functions),
         ("formulas", &library.formulas().iter().map(formula).join("")),
-        ("checks", &prefixed("        ", answers::checks(library).iter().flat_map(check))),
+        (
+            "checks",
+            &prefixed("        ", answers::checks(library).iter().flat_map(check)),
+        ),
         ("answers", &answers::rows(library, "    ")),
     ];
     let templates = [
@@ -211,13 +214,33 @@ fn formula(unit: &Unit) -> String {
     )
 }
 
-fn check(Check { unit, inputs, outputs }: &Check) -> Vec<String> {
+fn check(
+    Check {
+        unit,
+        inputs,
+        outputs,
+    }: &Check,
+) -> Vec<String> {
     let results = (0..outputs.len()).map(|i| format!("&x[{i}]"));
-    let operands = inputs.iter().map(|column| format!("&Fe.fromBytes(column[{column}]).value"));
+    let operands = inputs
+        .iter()
+        .map(|column| format!("&Fe.fromBytes(column[{column}]).value"));
     let arguments = results.chain(operands).join(", ");
     let expect = |(i, column)| format!("    try expectEqual(column[{column}], x[{i}].toBytes());");
-    let mut lines = vec!["{".to_owned(), format!("    var x: [{}]Fe = undefined;", outputs.len())];
-    lines.push(format!("    @import(\"root.zig\").{}({arguments});", camel_case(unit.name)));
-    lines.extend(outputs.clone().enumerate().map(expect).chain(["}".to_owned()]));
+    let mut lines = vec![
+        "{".to_owned(),
+        format!("    var x: [{}]Fe = undefined;", outputs.len()),
+    ];
+    lines.push(format!(
+        "    @import(\"root.zig\").{}({arguments});",
+        camel_case(unit.name)
+    ));
+    lines.extend(
+        outputs
+            .clone()
+            .enumerate()
+            .map(expect)
+            .chain(["}".to_owned()]),
+    );
     lines
 }

@@ -204,10 +204,20 @@ pub struct DocFlags {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub doc_prepend_header_raw: Vec<String>,
     /// What a function's comment starts with
-    #[arg(long, value_name = "TEXT", default_value = "The function ", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        default_value = "The function ",
+        allow_hyphen_values = true
+    )]
     pub doc_text_before_function_name: String,
     /// What a type's comment starts with
-    #[arg(long, value_name = "TEXT", default_value = "The type ", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        default_value = "The type ",
+        allow_hyphen_values = true
+    )]
     pub doc_text_before_type_name: String,
     /// Part the header from Go's package clause
     #[arg(long)]
@@ -244,24 +254,53 @@ impl Arguments {
                 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         };
         let prefix = Some(self.prefix()).filter(|prefix| !prefix.is_empty());
-        let package = self.names.package_name.iter().flat_map(|name| name.split('.'));
-        let mut names = package.chain(prefix.iter().chain(&self.names.class_name).map(String::as_str));
+        let package = self
+            .names
+            .package_name
+            .iter()
+            .flat_map(|name| name.split('.'));
+        let mut names = package.chain(
+            prefix
+                .iter()
+                .chain(&self.names.class_name)
+                .map(String::as_str),
+        );
         if let Some(name) = names.find(|name| !is_identifier(name)) {
-            return usage(format!("{name:?} is not an identifier\n  help: use ASCII letters, digits and underscores"));
+            return usage(format!(
+                "{name:?} is not an identifier\n  help: use ASCII letters, digits and underscores"
+            ));
         }
         let (flags, is) = (&self.bounds, |generator| self.generator == generator);
         let converts = is(Generator::BaseConversion);
         let uses = [
-            ("tight-bounds-mul-by", flags.tight_bounds_mul_by.is_some(), is(Generator::UnsaturatedSolinas)),
-            ("inbounds-multiplier", flags.inbounds_multiplier.is_some(), converts || is(Generator::DettmanMultiplication)),
-            ("outbounds-multiplier", flags.outbounds_multiplier.is_some(), converts),
+            (
+                "tight-bounds-mul-by",
+                flags.tight_bounds_mul_by.is_some(),
+                is(Generator::UnsaturatedSolinas),
+            ),
+            (
+                "inbounds-multiplier",
+                flags.inbounds_multiplier.is_some(),
+                converts || is(Generator::DettmanMultiplication),
+            ),
+            (
+                "outbounds-multiplier",
+                flags.outbounds_multiplier.is_some(),
+                converts,
+            ),
             ("inbounds", flags.inbounds.is_some(), converts),
             ("outbounds", flags.outbounds.is_some(), converts),
             ("use-bitwidth-in", flags.use_bitwidth_in, converts),
             ("use-bitwidth-out", flags.use_bitwidth_out, converts),
         ];
-        match uses.into_iter().find(|&(_, given, applies)| given && !applies) {
-            Some((flag, ..)) => usage(format!("{} has no --{flag}\n  help: drop the flag", self.generator_name())),
+        match uses
+            .into_iter()
+            .find(|&(_, given, applies)| given && !applies)
+        {
+            Some((flag, ..)) => usage(format!(
+                "{} has no --{flag}\n  help: drop the flag",
+                self.generator_name()
+            )),
             None => Ok(()),
         }
     }

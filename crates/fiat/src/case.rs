@@ -25,7 +25,9 @@ pub enum Case {
 
 /// An ASCII name with underscores between its words, in a convention if one is given.
 pub fn apply(case: Option<Case>, name: &str) -> String {
-    let Some(case) = case else { return name.to_owned() };
+    let Some(case) = case else {
+        return name.to_owned();
+    };
     let capital = |word: &str| word[..1].to_uppercase() + &word[1..];
     let word = |(index, word): (usize, &str)| match case {
         Case::Flat | Case::Snake => word.to_lowercase(),
@@ -33,7 +35,13 @@ pub fn apply(case: Option<Case>, name: &str) -> String {
         Case::Camel | Case::CamelSnake if index == 0 => word.to_lowercase(),
         _ => capital(word),
     };
-    let is_flat = matches!(case, Case::Flat | Case::UpperFlat | Case::Camel | Case::UpperCamel);
+    let is_flat = matches!(
+        case,
+        Case::Flat | Case::UpperFlat | Case::Camel | Case::UpperCamel
+    );
     let words = name.split('_').filter(|word| !word.is_empty());
-    words.enumerate().map(word).join(if is_flat { "" } else { "_" })
+    words
+        .enumerate()
+        .map(word)
+        .join(if is_flat { "" } else { "_" })
 }

@@ -62,11 +62,21 @@ pub struct Type {
 
 impl Type {
     pub(crate) fn scalar(cell: Cell, max: u64) -> Type {
-        Type { name: None, cell, max: vec![max], is_array: false }
+        Type {
+            name: None,
+            cell,
+            max: vec![max],
+            is_array: false,
+        }
     }
 
     pub(crate) fn array(cell: Cell, max: Vec<u64>) -> Type {
-        Type { name: None, cell, max, is_array: true }
+        Type {
+            name: None,
+            cell,
+            max,
+            is_array: true,
+        }
     }
 
     pub(crate) fn words(len: usize, word_bits: u32) -> Type {
@@ -74,7 +84,10 @@ impl Type {
     }
 
     pub(crate) fn named(self, name: &'static str) -> Type {
-        Type { name: Some(name), ..self }
+        Type {
+            name: Some(name),
+            ..self
+        }
     }
 }
 
@@ -88,7 +101,8 @@ pub(crate) struct Operand {
 impl Operand {
     /// Σ cellᵢ·2^positionᵢ.
     pub fn value(&self, positions: &[u32]) -> Expr {
-        let term = |(cell, &position): (&Expr, &u32)| times(UBig::ONE << position as usize, cell.clone());
+        let term =
+            |(cell, &position): (&Expr, &u32)| times(UBig::ONE << position as usize, cell.clone());
         Expr::Sum(self.cells.iter().zip(positions).map(term).collect())
     }
 
@@ -99,7 +113,10 @@ impl Operand {
 
     /// Each cell as a number.
     pub fn numbers(&self, ir: &Builder) -> Vec<Int> {
-        self.atoms.iter().map(|&atom| Int::from_word(ir, atom)).collect()
+        self.atoms
+            .iter()
+            .map(|&atom| Int::from_word(ir, atom))
+            .collect()
     }
 
     /// The claim that two operands have the same cells.
@@ -137,11 +154,18 @@ pub(crate) struct Draft {
     inputs: Vec<(Type, Passing)>,
     outputs: Vec<(Type, Passing)>,
     results: Vec<Atom>,
+    choice: usize,
 }
 
 impl Draft {
     pub fn new(word_bits: u32) -> Draft {
+        Draft::with_choice(word_bits, 0)
+    }
+
+    /// A draft that passes over this many algorithms wherever it has a choice.
+    pub fn with_choice(word_bits: u32, choice: usize) -> Draft {
         Draft {
+            choice,
             ir: Builder::new(word_bits),
             requires: Vec::new(),
             ensures: Vec::new(),
@@ -151,25 +175,51 @@ impl Draft {
         }
     }
 
+    /// One of some algorithms, of which there is at least one.
+    pub fn choose<T>(&self, mut algorithms: Vec<T>) -> T {
+        algorithms.swap_remove(self.choice % algorithms.len())
+    }
+
     fn array(&self, of: &Type, access: Access) -> (u32, Passing) {
-        let cell_bits = if of.cell == Cell::Word { self.ir.bits() } else { 8 };
+        let cell_bits = if of.cell == Cell::Word {
+            self.ir.bits()
+        } else {
+            8
+        };
         let len = of.max.len();
-        (cell_bits, Passing::Array { cell_bits, len, access })
+        (
+            cell_bits,
+            Passing::Array {
+                cell_bits,
+                len,
+                access,
+            },
+        )
     }
 
     /// Declares the next input.
     pub fn input(&mut self, of: &Type) -> Operand {
         let (bits, passing) = match of.is_array {
             true => self.array(of, Access::Read),
-            false => (of.max[0].ilog2() + 1, Passing::Scalar(of.max[0].ilog2() + 1)),
+            false => (
+                of.max[0].ilog2() + 1,
+                Passing::Scalar(of.max[0].ilog2() + 1),
+            ),
         };
-        let mut operand = Operand { atoms: Vec::new(), cells: Vec::new() };
+        let mut operand = Operand {
+            atoms: Vec::new(),
+            cells: Vec::new(),
+        };
         for &max in &of.max {
             let atom = self.ir.input(bits);
-            let Atom::Input(index) = atom else { unreachable!("the builder made an input") };
+            let Atom::Input(index) = atom else {
+                unreachable!("the builder made an input")
+            };
             operand.atoms.push(self.ir.assume_at_most(atom, max));
             operand.cells.push(Expr::Input(index));
-            self.requires.extend((max < ones(bits)).then(|| Formula::AtMost(Expr::Input(index), constant(max))));
+            self.requires.extend(
+                (max < ones(bits)).then(|| Formula::AtMost(Expr::Input(index), constant(max))),
+            );
         }
         self.inputs.push((of.clone(), passing));
         operand
@@ -177,11 +227,22 @@ impl Draft {
 
     /// Declares the next output, and gives it its value.
     pub fn output(&mut self, of: &Type, atoms: Vec<Atom>) -> Operand {
-        assert_eq!(atoms.len(), of.max.len(), "an output has a value for each cell");
+        assert_eq!(
+            atoms.len(),
+            of.max.len(),
+            "an output has a value for each cell"
+        );
         let (bits, passing) = self.array(of, Access::Write);
-        let cells: Vec<Expr> = (self.results.len() as u32..).map(Expr::Output).take(atoms.len()).collect();
-        let bounds = cells.iter().zip(&of.max).filter(|&(_, &max)| max < ones(bits));
-        self.ensures.extend(bounds.map(|(cell, &max)| Formula::AtMost(cell.clone(), constant(max))));
+        let cells: Vec<Expr> = (self.results.len() as u32..)
+            .map(Expr::Output)
+            .take(atoms.len())
+            .collect();
+        let bounds = cells
+            .iter()
+            .zip(&of.max)
+            .filter(|&(_, &max)| max < ones(bits));
+        self.ensures
+            .extend(bounds.map(|(cell, &max)| Formula::AtMost(cell.clone(), constant(max))));
         self.results.extend(&atoms);
         self.outputs.push((of.clone(), passing));
         Operand { atoms, cells }
@@ -189,18 +250,36 @@ impl Draft {
 
     pub fn finish(self, name: &str, purpose: &str) -> Function {
         let named = |stem: &'static str, list: Vec<(Type, Passing)>| {
-            let parameter = move |((of, passing), i)| (of, Parameter { name: format!("{stem}{i}"), passing });
+            let parameter = move |((of, passing), i)| {
+                (
+                    of,
+                    Parameter {
+                        name: format!("{stem}{i}"),
+                        passing,
+                    },
+                )
+            };
             list.into_iter().zip(1..).map(parameter)
         };
-        let (types, parameters) = named("out", self.outputs).chain(named("arg", self.inputs)).unzip();
-        let signature = Signature { parameters, returns: None, may_alias: Vec::new() };
+        let (types, parameters) = named("out", self.outputs)
+            .chain(named("arg", self.inputs))
+            .unzip();
+        let signature = Signature {
+            parameters,
+            returns: None,
+            may_alias: Vec::new(),
+        };
         let (requires, ensures) = (Formula::All(self.requires), Formula::All(self.ensures));
         Function {
             name: name.to_owned(),
             purpose: purpose.to_owned(),
             is_primitive: false,
             types,
-            contract: Contract { signature, requires, ensures },
+            contract: Contract {
+                signature,
+                requires,
+                ensures,
+            },
             program: self.ir.finish(self.results),
         }
     }

@@ -8,7 +8,7 @@
 //!
 //! let line = ["fiat", "unsaturated-solinas", "poly1305", "64", "3", "2^130 - 5", "carry"];
 //! let arguments = limbsmith_fiat::Arguments::parse_from(line);
-//! let text = limbsmith_fiat::generate(&arguments)?.prove()?.print(&arguments)?;
+//! let text = limbsmith_fiat::generate(&arguments)?.print(&arguments)?;
 //! assert!(text.contains("void fiat_poly1305_carry(fiat_poly1305_tight_field_element out1"));
 //! # Ok::<(), limbsmith_fiat::Error>(())
 //! ```
@@ -21,7 +21,6 @@ mod numbers;
 mod print;
 
 use ir::problem::Problem;
-use rayon::prelude::*;
 
 pub use arguments::{Arguments, Generator, Language};
 pub use function::{Cell, Function, Module, Type};
@@ -34,7 +33,9 @@ pub enum Error {
     #[error("{0}")]
     Usage(String),
     /// A function was not proved.
-    #[error("could not prove {function}: {cause}\n  note: nothing was written\n  help: name only the other functions, or try another number of limbs")]
+    #[error(
+        "could not prove {function}: {cause}\n  note: nothing was written\n  help: name only the other functions, or try another number of limbs"
+    )]
     Unproved {
         /// The function's name, without its prefix.
         function: String,
@@ -47,23 +48,17 @@ pub enum Error {
 #[derive(Clone, Debug)]
 pub struct Proved(Module);
 
-impl Module {
-    /// Proves each function against its contract.
-    pub fn prove(self) -> Result<Proved, Error> {
-        let outcomes: Vec<_> = self.functions.par_iter().map(prove).collect();
-        outcomes.into_iter().collect::<Result<(), _>>()?;
-        Ok(Proved(self))
+impl Function {
+    /// Proves the program against the contract.
+    pub fn prove(&self) -> Result<(), Error> {
+        let unproved = |cause: &dyn std::fmt::Display| Error::Unproved {
+            function: self.name.clone(),
+            cause: cause.to_string(),
+        };
+        let problem = Problem::of(&self.program, &self.contract).map_err(|e| unproved(&e))?;
+        let certificate = prover::prove(&problem).map_err(|e| unproved(&e))?;
+        ir::meets(&self.program, &self.contract, &certificate).map_err(|e| unproved(&e))
     }
-}
-
-fn prove(Function { name, program, contract, .. }: &Function) -> Result<(), Error> {
-    let unproved = |cause: &dyn std::fmt::Display| Error::Unproved {
-        function: name.clone(),
-        cause: cause.to_string(),
-    };
-    let problem = Problem::of(program, contract).map_err(|e| unproved(&e))?;
-    let certificate = prover::prove(&problem).map_err(|e| unproved(&e))?;
-    ir::meets(program, contract, &certificate).map_err(|e| unproved(&e))
 }
 
 impl Proved {

@@ -16,7 +16,10 @@ impl Fraction {
     pub const ONE: Fraction = Fraction::new(1, 1);
 
     pub const fn new(numerator: u64, denominator: u64) -> Fraction {
-        Fraction { numerator, denominator }
+        Fraction {
+            numerator,
+            denominator,
+        }
     }
 
     /// ⌈self·x⌉.
@@ -48,10 +51,15 @@ impl FromStr for Fraction {
         let decimal = |text: &str| {
             let (whole, places) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
             let digits: u32 = format!("{whole}{places}").parse().ok()?;
-            Some((u64::from(digits), u64::from(10u32.checked_pow(places.len().try_into().ok()?)?)))
+            Some((
+                u64::from(digits),
+                u64::from(10u32.checked_pow(places.len().try_into().ok()?)?),
+            ))
         };
         let (above, below) = text.split_once('/').unwrap_or((text, "1"));
-        let fraction = decimal(above).zip(decimal(below)).map(|((a, b), (c, d))| Fraction::new(a * d, b * c));
+        let fraction = decimal(above)
+            .zip(decimal(below))
+            .map(|((a, b), (c, d))| Fraction::new(a * d, b * c));
         let positive = fraction.filter(|f| f.numerator > 0 && f.denominator > 0);
         positive.ok_or("expected a positive number of at most nine digits, such as 3, 25.5 or 51/2")
     }
@@ -65,13 +73,21 @@ impl FromStr for Bounds {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Bounds, String> {
-        let inner = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let inner = text
+            .trim()
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'));
         let inner = inner.ok_or("expected a list such as [2^51 - 1; 2^51 - 1]")?;
         let bound = |item: &str| {
             let value = evaluate(item).map_err(|error| error.to_string())?;
-            u64::try_from(value).map_err(|_| "each bound must lie between 0 and 2^64 - 1".to_owned())
+            u64::try_from(value)
+                .map_err(|_| "each bound must lie between 0 and 2^64 - 1".to_owned())
         };
-        inner.split([';', ',']).map(bound).collect::<Result<_, _>>().map(Bounds)
+        inner
+            .split([';', ','])
+            .map(bound)
+            .collect::<Result<_, _>>()
+            .map(Bounds)
     }
 }
 
@@ -98,7 +114,10 @@ mod tests {
     #[test]
     fn fractions_are_exact() {
         for text in ["25.5", "51/2", " 51 / 2.0 "] {
-            assert_eq!(text.parse::<Fraction>().unwrap().positions(3), [0, 26, 51, 77]);
+            assert_eq!(
+                text.parse::<Fraction>().unwrap().positions(3),
+                [0, 26, 51, 77]
+            );
         }
         for text in ["", "0", "-1", "1/0", "1e3", "99999999999", "0.00000000001"] {
             assert!(text.parse::<Fraction>().is_err(), "{text}");

@@ -14,7 +14,8 @@ use crate::folder::Folder;
 use crate::manifest::{self, Code, Function, Manifest, Portable, Verdict};
 use crate::tune::{Job, Tuner};
 use crate::{
-    Error, Event, Observer, Options, Repr, Search, compilers, plan, prove, publish, timing,
+    Error, Event, Observer, Options, Repr, Search, compilers, languages, plan, prove, publish,
+    timing,
 };
 
 /// Builds the library of a field into `output`, by default a folder named after the library.
@@ -28,6 +29,7 @@ pub fn build(
     let prime: Prime = field.parse()?;
     options.validate()?;
     let name = options.name(prime.name());
+    languages::check_names(options, &name, &[])?;
     let mut layout = plan::layout(&prime, options)?;
     let folder = Folder::open(output.unwrap_or(Path::new(&name)))?;
     let subject = serde_json::json!({ "modulus": prime.value().to_string(), "arguments": options });
@@ -35,23 +37,30 @@ pub fn build(
     if options.repr == Repr::Fastest {
         layout = fastest_layout(&prime, options, layout, tuner.as_mut(), observer)?;
     }
-    let operations: Vec<_> = options.operations().collect();
-    let functions = prove::each(&operations, observer, |&operation| {
-        unsearched(&layout, operation, options)
-    });
-    let mut manifest = Manifest {
-        format: manifest::FORMAT,
-        version: env!("CARGO_PKG_VERSION").into(),
-        printer: emit::PRINTER_VERSION,
-        field: field.into(),
-        name,
-        arguments: options.clone(),
-        search: search.clone(),
-        processor: tuner.is_some().then(search::host_name),
-        layout,
-        functions: functions.into_iter().collect::<Result<_, _>>()?,
-        files: Vec::new(),
+    let processor = tuner.is_some().then(search::host_name);
+    let proved = |options: &Options, layout: Layout| {
+        let operations: Vec<_> = options.operations().collect();
+        let functions = prove::each(&operations, observer, |&operation| {
+            unsearched(&layout, operation, options)
+        });
+        Ok(Manifest {
+            format: manifest::FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            printer: emit::PRINTER_VERSION,
+            field: field.into(),
+            name: name.clone(),
+            arguments: options.clone(),
+            search: search.clone(),
+            processor: processor.clone(),
+            layout,
+            functions: functions.into_iter().collect::<Result<_, _>>()?,
+            generator: None,
+            narrow: None,
+            files: Vec::new(),
+        })
     };
+    let mut manifest = proved(options, layout)?;
+    languages::complete(&mut manifest, &prime, proved, observer)?;
     let mut comparisons = Vec::new();
     if let Some(tuner) = tuner {
         publish::check_room(&mut manifest, &folder)?;

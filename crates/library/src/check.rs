@@ -58,13 +58,22 @@ pub fn check(
         findings.map_err(|error| Error::Usage(format!("{}: {error}", path.display())))
     });
     let linked = linked.transpose()?;
-    let recorded = prove::each(&manifest.functions, observer, |function| Finding {
+    let mut recorded = prove::each(&manifest.functions, observer, |function| Finding {
         symbol: manifest.symbol(function.name.name()),
         place: manifest::FILE.into(),
         fault: prove::function(&manifest.layout, function)
             .err()
             .map(|error| Verdict::Unproved(error.cause())),
     });
+    recorded.extend(manifest.narrow.as_ref().map(|narrow| {
+        Finding {
+            symbol: format!("{} with 32-bit limbs", manifest.name),
+            place: manifest::FILE.into(),
+            fault: prove::all(narrow, observer)
+                .err()
+                .map(|error| Verdict::Unproved(error.cause())),
+        }
+    }));
     let mut checked = Checked {
         manifest,
         findings: recorded,
@@ -96,7 +105,9 @@ impl Checked {
         let stored = self.manifest.clone();
         self.manifest.restate_contracts();
         let pairs = stored.contracts().zip(self.manifest.contracts());
+        let narrow = stored.narrow.iter().zip(&self.manifest.narrow);
         let edited: Vec<_> = pairs
+            .chain(narrow.flat_map(|(stored, own)| stored.contracts().zip(own.contracts())))
             .filter(|(a, b)| a != b)
             .map(|((name, _), _)| name)
             .collect();

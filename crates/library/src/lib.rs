@@ -10,6 +10,8 @@ pub mod check;
 mod compilers;
 mod error;
 pub mod folder;
+mod generator;
+mod languages;
 pub mod manifest;
 mod merge;
 mod options;

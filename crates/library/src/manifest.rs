@@ -44,6 +44,12 @@ pub struct Manifest {
     pub layout: Layout,
     /// The straight-line functions.
     pub functions: Vec<Function>,
+    /// A generator of the multiplicative group, for the Rust crate. It is not checked again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generator: Option<dashu_int::UBig>,
+    /// The same library with 32-bit limbs, for the Rust crate on small targets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub narrow: Option<Box<Manifest>>,
     /// The files that were written beside this one.
     pub files: Vec<String>,
 }
@@ -96,11 +102,13 @@ pub struct Code {
 }
 
 impl Code {
-    /// A function's name, with the instruction set if that is not the usual one.
+    /// A function's name, with the target if that is not the usual one.
     pub fn label(&self, function: &str) -> String {
-        match self.target.cpu {
-            search::Cpu::Adx => function.into(),
-            search::Cpu::Baseline => format!("{function} (baseline)"),
+        match (self.target.cpu, crate::languages::is_for_go(&self.target)) {
+            (search::Cpu::Adx, false) => function.into(),
+            (search::Cpu::Baseline, false) => format!("{function} (baseline)"),
+            (search::Cpu::Adx, true) => format!("{function} (Go)"),
+            (search::Cpu::Baseline, true) => format!("{function} (Go, baseline)"),
         }
     }
 
@@ -134,7 +142,12 @@ impl Manifest {
         let operations = self.functions.iter().map(|function| function.name);
         let targets = crate::plan::targets(&self.arguments);
         let has_targets = |f: &Function| f.assembly.iter().map(|code| &code.target).eq(&targets);
+        self.narrow.as_deref().map_or(Ok(()), Manifest::validate)?;
         let faults = [
+            (
+                !crate::languages::owns_narrow(self),
+                "the 32-bit library is not that of its arguments",
+            ),
             (
                 *prime.value() != representation.modulus,
                 "the modulus is not that of its field",
@@ -176,6 +189,9 @@ impl Manifest {
 
     /// Replaces the stored contracts, which may have been edited, by the checker's own.
     pub(crate) fn restate_contracts(&mut self) {
+        self.narrow
+            .iter_mut()
+            .for_each(|narrow| narrow.restate_contracts());
         for function in &mut self.functions {
             function.contract =
                 contract_text(&Contract::of(&self.layout.representation, function.name));
@@ -195,7 +211,7 @@ impl Manifest {
         })
     }
 
-    /// All machine code, in the order of the `.S` file.
+    /// All machine code.
     pub fn routines(&self) -> impl Iterator<Item = &Routine> {
         let codes = self
             .functions

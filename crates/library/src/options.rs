@@ -32,6 +32,9 @@ pub struct Options {
     /// The outputs [default: x86-64,c; with --word 32, c]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = trimmed::<Language>)]
     pub emit: Vec<Language>,
+    /// A generator of the multiplicative group, for Rust's ff and arkworks traits [default: the least, if p - 1 can be factored]
+    #[arg(long, value_name = "G", allow_hyphen_values = true)]
+    pub generator: Option<String>,
     /// The machine code's surroundings.
     #[command(flatten)]
     #[serde(flatten)]
@@ -86,6 +89,17 @@ pub enum Language {
     Nasm,
     /// Portable C
     C,
+    /// A Rust crate, with the assembly if x86-64 is emitted too
+    Rust,
+    /// A Go module, with assembly if x86-64 is emitted too
+    #[value(alias = "golang")]
+    Go,
+    /// A Java package
+    Java,
+    /// A Zig package
+    Zig,
+    /// The word programs, in the shape of Fiat Cryptography's JSON
+    Json,
 }
 
 /// A set of processors.
@@ -127,6 +141,7 @@ impl Default for Options {
             limbs: None,
             word: 64,
             emit: Vec::new(),
+            generator: None,
             machine: Machine::default(),
         }
     }
@@ -144,6 +159,10 @@ impl Options {
         if self.word == 32 && self.emits(Language::X86) {
             let message =
                 "x86-64 assembly has 64-bit limbs\n  help: drop it from --emit, or drop --word 32";
+            return Err(Error::Usage(message.into()));
+        }
+        if self.generator.is_some() && !self.emits(Language::Rust) {
+            let message = "only the Rust crate uses --generator\n  help: add rust to --emit";
             return Err(Error::Usage(message.into()));
         }
         self.name.as_deref().map_or(Ok(()), validate_name)?;

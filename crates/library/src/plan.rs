@@ -8,6 +8,9 @@ use crate::{Cpu, Error, Language, Machine, Options, Repr};
 
 /// The layout that the fixed rule picks. `--repr fastest` starts from it too.
 pub(crate) fn layout(prime: &Prime, options: &Options) -> Result<Layout, Error> {
+    if options.repr == Repr::Auto && options.limbs.is_none() && !options.emits(Language::X86) {
+        return Ok(field::choose_portable(prime.value(), options.word)?);
+    }
     let kind = match options.repr {
         Repr::Auto | Repr::Fastest => Kind::Auto,
         Repr::Montgomery => Kind::Montgomery,
@@ -26,7 +29,12 @@ pub(crate) fn layout(prime: &Prime, options: &Options) -> Result<Layout, Error> 
 /// The targets that every function is compiled for.
 pub(crate) fn targets(options: &Options) -> Vec<Target> {
     if options.emits(Language::X86) {
-        options.machine.targets()
+        // The `.S` file takes the first of each instruction set.
+        [
+            options.machine.targets(),
+            crate::languages::go_targets(options),
+        ]
+        .concat()
     } else {
         Vec::new()
     }

@@ -27,6 +27,7 @@ pub(crate) fn sources(manifest: &Manifest) -> Result<Vec<File>, Error> {
             text: source.nasm()?,
         });
     }
+    files.extend(crate::languages::files(manifest, &library)?);
     Ok(files)
 }
 

@@ -56,7 +56,11 @@ pub(crate) fn all(manifest: &Manifest, observer: &dyn Observer) -> Result<(), Er
     let outcomes = each(&manifest.functions, observer, |f| {
         function(&manifest.layout, f)
     });
-    outcomes.into_iter().collect()
+    outcomes.into_iter().collect::<Result<(), _>>()?;
+    manifest
+        .narrow
+        .as_ref()
+        .map_or(Ok(()), |narrow| all(narrow, observer))
 }
 
 /// Runs a proof for each item, on all cores.

@@ -25,13 +25,22 @@ pub fn library((prime, kind): (&str, Kind), word_bits: u32, targets: &[Target]) 
             adx: routine(Cpu::Adx, Style::Adx),
             baseline: routine(Cpu::Baseline, Style::Baseline),
         };
-        Function { name: name.into(), program: program(Style::Portable), assembly, contract }
+        Function {
+            name: name.into(),
+            program: program(Style::Portable),
+            assembly,
+            contract,
+        }
     };
     let standard = Operation::ALL.map(|operation| {
         let contract = Contract::of(&layout.representation, operation);
-        function(operation.name(), contract, &|style| template(&layout, operation, style))
+        function(operation.name(), contract, &|style| {
+            template(&layout, operation, style)
+        })
     });
-    let formula = function("two_sums", formula_contract(&layout), &|style| formula(&layout, style));
+    let formula = function("two_sums", formula_contract(&layout), &|style| {
+        formula(&layout, style)
+    });
     Library {
         name: "f".into(),
         functions: standard.into_iter().chain([formula]).collect(),
@@ -51,7 +60,13 @@ pub fn bare(mut library: Library) -> Library {
 
 /// The same library with a `sub` that adds.
 pub fn broken(mut library: Library) -> Library {
-    let position = |name| library.functions.iter().position(|f| f.name == name).unwrap();
+    let position = |name| {
+        library
+            .functions
+            .iter()
+            .position(|f| f.name == name)
+            .unwrap()
+    };
     let (add, sub) = (position("add"), position("sub"));
     library.functions[sub].program = library.functions[add].program.clone();
     library
@@ -59,7 +74,10 @@ pub fn broken(mut library: Library) -> Library {
 
 /// Both instruction sets.
 pub fn any_processor(target: Target) -> [Target; 2] {
-    [Cpu::Adx, Cpu::Baseline].map(|cpu| Target { cpu, ..target.clone() })
+    [Cpu::Adx, Cpu::Baseline].map(|cpu| Target {
+        cpu,
+        ..target.clone()
+    })
 }
 
 fn template(layout: &Layout, operation: Operation, style: Style) -> Program {
@@ -74,12 +92,20 @@ fn formula_contract(layout: &Layout) -> Contract {
         passing: Passing::Array {
             cell_bits: layout.representation.word_bits,
             len: layout.limbs(),
-            access: if index < 2 { Access::Write } else { Access::Read },
+            access: if index < 2 {
+                Access::Write
+            } else {
+                Access::Read
+            },
         },
     };
     let parameters = names.into_iter().enumerate().map(parameter).collect();
     Contract {
-        signature: Signature { parameters, returns: None, may_alias: Vec::new() },
+        signature: Signature {
+            parameters,
+            returns: None,
+            may_alias: Vec::new(),
+        },
         requires: Formula::All(Vec::new()),
         ensures: Formula::All(Vec::new()),
     }
@@ -89,9 +115,17 @@ fn formula_contract(layout: &Layout) -> Contract {
 fn formula(layout: &Layout, style: Style) -> Program {
     let bits = layout.representation.word_bits;
     let mut ir = Builder::new(bits);
-    let [a, b, c, d, e, _] = [(); 6].map(|()| (0..layout.limbs()).map(|_| ir.input(bits)).collect::<Vec<_>>());
-    let mut apply = |operation, x: Vec<_>, y| ir.inline(&template(layout, operation, style), &[x, y].concat());
+    let [a, b, c, d, e, _] = [(); 6].map(|()| {
+        (0..layout.limbs())
+            .map(|_| ir.input(bits))
+            .collect::<Vec<_>>()
+    });
+    let mut apply =
+        |operation, x: Vec<_>, y| ir.inline(&template(layout, operation, style), &[x, y].concat());
     let product = apply(Operation::Mul, a, b);
-    let outputs = [apply(Operation::Add, product, c), apply(Operation::Sub, d, e)];
+    let outputs = [
+        apply(Operation::Add, product, c),
+        apply(Operation::Sub, d, e),
+    ];
     ir.finish(outputs.concat())
 }

@@ -12,7 +12,10 @@ fn passes(library: &Library) -> Package {
 }
 
 fn target() -> Target {
-    Target { reserved: vec![Register::R14, Register::R15], ..Target::default() }
+    Target {
+        reserved: vec![Register::R14, Register::R15],
+        ..Target::default()
+    }
 }
 
 #[test]

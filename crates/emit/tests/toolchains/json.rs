@@ -46,11 +46,22 @@ fn evaluate(node: &Value, variables: &mut Variables) -> IBig {
         _ => {
             let bits = node["parameters"]["size"].as_u64().unwrap() as usize;
             let high = &exact >> bits;
-            vec![wrap(exact, bits), if operation == "subborrowx" { -high } else { high }]
+            vec![
+                wrap(exact, bits),
+                if operation == "subborrowx" {
+                    -high
+                } else {
+                    high
+                },
+            ]
         }
     };
     let names = node["name"].as_array().unwrap().iter();
-    variables.extend(names.map(|name| name.as_str().unwrap().to_owned()).zip(results.clone()));
+    variables.extend(
+        names
+            .map(|name| name.as_str().unwrap().to_owned())
+            .zip(results.clone()),
+    );
     results[0].clone()
 }
 

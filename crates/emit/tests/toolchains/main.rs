@@ -44,7 +44,8 @@ impl Package {
     /// Runs a shell script that must succeed, and returns all that it printed.
     fn run(&self, script: &str) -> String {
         let output = self.attempt(script);
-        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let printed =
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         assert!(output.status.success(), "{script}\n{printed}");
         printed
     }

@@ -6,7 +6,7 @@ use dashu_int::ops::BitTest;
 use field::multiword::{Int, ZERO, power_of_two};
 use field::prime::Prime;
 use field::{Kind, Layout, Style};
-use ir::{Atom, Builder, Expr, Formula, Operation, Representation};
+use ir::{Atom, Expr, Formula, Operation, Representation};
 
 use super::primitives::{self, word_positions};
 use super::{Family, divstep, show_prime};
@@ -65,9 +65,14 @@ impl Montgomery {
     }
 
     /// An operation of the library, on operands below p.
-    pub fn apply(&self, ir: &mut Builder, operation: Operation, operands: &[&[Atom]]) -> Vec<Atom> {
-        let template = field::variants(&self.layout, operation, Style::Portable).swap_remove(0);
-        ir.inline(&template.program, &operands.concat())
+    pub fn apply(
+        &self,
+        draft: &mut Draft,
+        operation: Operation,
+        operands: &[&[Atom]],
+    ) -> Vec<Atom> {
+        let template = draft.choose(field::variants(&self.layout, operation, Style::Portable));
+        draft.ir.inline(&template.program, &operands.concat())
     }
 
     fn arithmetic(&self, draft: &mut Draft, operation: Operation) {
@@ -79,13 +84,16 @@ impl Montgomery {
                 (b.atoms, y)
             }
         };
-        let result = self.apply(&mut draft.ir, operation, &[&a.atoms, &b]);
+        let result = self.apply(draft, operation, &[&a.atoms, &b]);
         let out = self.output(draft, &self.domain(), result);
         let (left, right) = match operation {
             Operation::Add => (out, plus(x, y)),
             Operation::Sub => (out, minus(x, y)),
             Operation::Neg => (out, times(-1, x)),
-            _ => (times(power_of_two(self.held().montgomery_bits), out), product(x, y)),
+            _ => (
+                times(power_of_two(self.held().montgomery_bits), out),
+                product(x, y),
+            ),
         };
         draft.ensures.push(self.congruent(left, right));
     }
@@ -94,23 +102,41 @@ impl Montgomery {
     fn change_domain(&self, draft: &mut Draft, enters: bool) {
         let radix = power_of_two(self.held().montgomery_bits);
         let (from, to, factor) = match enters {
-            true => (self.plain(), self.domain(), radix.sqr() % &self.held().modulus),
+            true => (
+                self.plain(),
+                self.domain(),
+                radix.sqr() % &self.held().modulus,
+            ),
             false => (self.domain(), self.plain(), UBig::ONE),
         };
         let (a, x) = self.input(draft, &from);
         let factor = Int::constant(&draft.ir, &factor).padded(self.layout.limbs());
-        let result = self.apply(&mut draft.ir, Operation::Mul, &[&a.atoms, &factor]);
+        let result = self.apply(draft, Operation::Mul, &[&a.atoms, &factor]);
         let out = self.output(draft, &to, result);
         let (inside, outside) = if enters { (out, x) } else { (x, out) };
-        draft.ensures.push(self.congruent(inside, times(radix, outside)));
+        draft
+            .ensures
+            .push(self.congruent(inside, times(radix, outside)));
     }
 
     fn nonzero(&self, draft: &mut Draft) {
         let a = draft.input(&self.words());
-        let any = a.atoms.iter().fold(ZERO, |any, &limb| draft.ir.or(any, limb));
-        let out = draft.output(&Type::scalar(Cell::Word, ones(self.held().word_bits)), vec![any]).scalar();
+        let any = a
+            .atoms
+            .iter()
+            .fold(ZERO, |any, &limb| draft.ir.or(any, limb));
+        let out = draft
+            .output(
+                &Type::scalar(Cell::Word, ones(self.held().word_bits)),
+                vec![any],
+            )
+            .scalar();
         // The output lies between each limb and their sum, so it is 0 just if they all are.
-        draft.ensures.extend(a.cells.iter().map(|limb| Formula::AtMost(limb.clone(), out.clone())));
+        draft.ensures.extend(
+            a.cells
+                .iter()
+                .map(|limb| Formula::AtMost(limb.clone(), out.clone())),
+        );
         draft.ensures.push(Formula::AtMost(out, Expr::Sum(a.cells)));
     }
 
@@ -124,7 +150,10 @@ impl Montgomery {
             let a = draft.input(&bytes);
             let words = word_positions(self.layout.limbs(), self.held().word_bits);
             let result = primitives::repack(&mut draft.ir, &a.atoms, &positions, &words);
-            Formula::Equal(draft.output(&self.words(), result).value(&words), a.value(&positions))
+            Formula::Equal(
+                draft.output(&self.words(), result).value(&words),
+                a.value(&positions),
+            )
         };
         draft.ensures.push(equation);
     }
@@ -143,7 +172,9 @@ impl Montgomery {
     fn inverse_of_doublings(&self) -> UBig {
         let p = &self.held().modulus;
         let ring = ConstDivisor::new(p.clone());
-        ring.reduce((p + 1u8) >> 1).pow(&self.steps().into()).residue()
+        ring.reduce((p + 1u8) >> 1)
+            .pow(&self.steps().into())
+            .residue()
     }
 }
 
@@ -157,15 +188,33 @@ fn set(draft: &mut Draft, of: &Type, value: UBig) {
 impl Family for Montgomery {
     fn names(&self) -> &'static [&'static str] {
         &[
-            "mul", "square", "add", "sub", "opp", "from_montgomery", "to_montgomery", "nonzero", "selectznz",
-            "to_bytes", "from_bytes", "one", "msat", "divstep", "divstep_precomp",
+            "mul",
+            "square",
+            "add",
+            "sub",
+            "opp",
+            "from_montgomery",
+            "to_montgomery",
+            "nonzero",
+            "selectznz",
+            "to_bytes",
+            "from_bytes",
+            "one",
+            "msat",
+            "divstep",
+            "divstep_precomp",
         ]
     }
 
     fn facts(&self) -> Vec<String> {
         let radix = format!("R = 2^{}", self.held().montgomery_bits);
         let steps = format!("divsteps for an inverse = {}", self.steps());
-        vec![show_prime(&self.held().modulus), format!("limbs = {}", self.layout.limbs()), radix, steps]
+        vec![
+            show_prime(&self.held().modulus),
+            format!("limbs = {}", self.layout.limbs()),
+            radix,
+            steps,
+        ]
     }
 
     fn primitives(&self) -> Vec<Function> {
@@ -173,16 +222,24 @@ impl Family for Montgomery {
     }
 
     fn types(&self) -> Vec<(Type, &'static str)> {
-        vec![(self.domain(), "holds x*R mod p for an element x."), (self.plain(), "holds an element as it is.")]
+        vec![
+            (self.domain(), "holds x*R mod p for an element x."),
+            (self.plain(), "holds an element as it is."),
+        ]
     }
 
-    fn function(&self, name: &str) -> Option<Function> {
+    fn function(&self, name: &str, mut draft: Draft) -> Option<Function> {
         let word_bits = self.held().word_bits;
-        let mut draft = Draft::new(word_bits);
         let d = &mut draft;
         let (purpose, ()) = match name {
-            "mul" => ("multiplies in the Montgomery domain.", self.arithmetic(d, Operation::Mul)),
-            "square" => ("squares in the Montgomery domain.", self.arithmetic(d, Operation::Square)),
+            "mul" => (
+                "multiplies in the Montgomery domain.",
+                self.arithmetic(d, Operation::Mul),
+            ),
+            "square" => (
+                "squares in the Montgomery domain.",
+                self.arithmetic(d, Operation::Square),
+            ),
             "add" => ("adds modulo p.", self.arithmetic(d, Operation::Add)),
             "sub" => ("subtracts modulo p.", self.arithmetic(d, Operation::Sub)),
             "opp" => ("negates modulo p.", self.arithmetic(d, Operation::Neg)),
@@ -190,14 +247,29 @@ impl Family for Montgomery {
             "to_montgomery" => ("multiplies by R modulo p.", self.change_domain(d, true)),
             "nonzero" => ("gives 0 just if every limb is 0.", self.nonzero(d)),
             "selectznz" => return Some(primitives::select(word_bits, &self.words(), name)),
-            "to_bytes" => ("repacks limbs as little-endian bytes. It leaves R alone.", self.bytes(d, true)),
-            "from_bytes" => ("repacks little-endian bytes as limbs. It neither reduces nor applies R.", self.bytes(d, false)),
-            "one" => ("gives 1 in the Montgomery domain.", set(d, &self.domain(), self.scaled(UBig::ONE))),
+            "to_bytes" => (
+                "repacks limbs as little-endian bytes. It leaves R alone.",
+                self.bytes(d, true),
+            ),
+            "from_bytes" => (
+                "repacks little-endian bytes as limbs. It neither reduces nor applies R.",
+                self.bytes(d, false),
+            ),
+            "one" => (
+                "gives 1 in the Montgomery domain.",
+                set(d, &self.domain(), self.scaled(UBig::ONE)),
+            ),
             "msat" => {
                 let wider = Type::words(self.layout.limbs() + 1, word_bits);
-                ("gives p, one limb wider.", set(d, &wider, self.held().modulus.clone()))
+                (
+                    "gives p, one limb wider.",
+                    set(d, &wider, self.held().modulus.clone()),
+                )
             }
-            "divstep" => ("takes one step of Bernstein and Yang's inversion.", divstep::build(self, d)),
+            "divstep" => (
+                "takes one step of Bernstein and Yang's inversion.",
+                divstep::build(self, d),
+            ),
             "divstep_precomp" => (
                 "gives, in the Montgomery domain, the factor that undoes the doublings of a whole inversion.",
                 set(d, &self.words(), self.scaled(self.inverse_of_doublings())),

@@ -26,11 +26,18 @@ impl Saturated {
 
 impl Family for Saturated {
     fn names(&self) -> &'static [&'static str] {
-        if self.has_carry { &["mul"] } else { &["mul", "square"] }
+        if self.has_carry {
+            &["mul"]
+        } else {
+            &["mul", "square"]
+        }
     }
 
     fn facts(&self) -> Vec<String> {
-        vec![show_prime(&self.layout.representation.modulus), format!("limbs = {}", self.layout.limbs())]
+        vec![
+            show_prime(&self.layout.representation.modulus),
+            format!("limbs = {}", self.layout.limbs()),
+        ]
     }
 
     fn primitives(&self) -> Vec<Function> {
@@ -38,7 +45,7 @@ impl Family for Saturated {
         primitives::all(word_bits, &[word_bits])
     }
 
-    fn function(&self, name: &str) -> Option<Function> {
+    fn function(&self, name: &str, mut draft: Draft) -> Option<Function> {
         let (operation, arity, purpose) = match name {
             "mul" => (Operation::Mul, 2, "multiplies two elements."),
             "square" if !self.has_carry => (Operation::Square, 1, "squares an element."),
@@ -46,17 +53,23 @@ impl Family for Saturated {
         };
         let held = &self.layout.representation;
         let words = Type::words(held.limbs(), held.word_bits);
-        let mut draft = Draft::new(held.word_bits);
         let operands: Vec<_> = (0..arity).map(|_| draft.input(&words)).collect();
-        let inputs: Vec<_> = operands.iter().flat_map(|operand| operand.atoms.clone()).collect();
-        let template = field::variants(&self.layout, operation, Style::Portable).swap_remove(0);
+        let inputs: Vec<_> = operands
+            .iter()
+            .flat_map(|operand| operand.atoms.clone())
+            .collect();
+        let template = draft.choose(field::variants(&self.layout, operation, Style::Portable));
         let result = draft.ir.inline(&template.program, &inputs);
         let out = draft.output(&words, result).value(&held.weights);
         let [a, b] = [0, arity - 1].map(|i| operands[i].value(&held.weights));
-        draft.ensures.push(Formula::Congruent(out, product(a, b), held.modulus.clone()));
+        draft
+            .ensures
+            .push(Formula::Congruent(out, product(a, b), held.modulus.clone()));
         if self.has_carry {
             let carry = draft.output(&Type::scalar(Cell::Word, ones(held.word_bits)), vec![ZERO]);
-            draft.ensures.push(Formula::Equal(carry.scalar(), constant(0)));
+            draft
+                .ensures
+                .push(Formula::Equal(carry.scalar(), constant(0)));
         }
         Some(draft.finish(name, purpose))
     }

@@ -17,8 +17,18 @@ impl Printer<'_> {
         }
     }
 
-    fn parameter(&self, Parameter { name, of, is_output }: Parameter) -> String {
-        let (qualifier, integer) = (if is_output { "" } else { "const " }, self.integer(self.0.integer(of)));
+    fn parameter(
+        &self,
+        Parameter {
+            name,
+            of,
+            is_output,
+        }: Parameter,
+    ) -> String {
+        let (qualifier, integer) = (
+            if is_output { "" } else { "const " },
+            self.integer(self.0.integer(of)),
+        );
         match (self.0.typedef(of), of.is_array) {
             (Some(typedef), _) => format!("{qualifier}{typedef} {name}"),
             (None, true) => format!("{qualifier}{integer} {name}[{}]", of.max.len()),
@@ -36,7 +46,10 @@ impl Printer<'_> {
             (false, false) => String::new(),
         };
         let parameters = parameters(function).map(|p| self.parameter(p)).join(", ");
-        let (comment, name) = (block_comment(&self.0.comment(function)), self.0.function_name(function));
+        let (comment, name) = (
+            block_comment(&self.0.comment(function)),
+            self.0.function_name(function),
+        );
         let body = prefixed("  ", self.0.body(function, dialect, self));
         format!("\n{comment}{linkage}void {name}({parameters}) {{\n{body}}}\n")
     }
@@ -58,9 +71,15 @@ impl Cells for Printer<'_> {
 
 pub fn file(context: &Context) -> String {
     let (printer, arguments) = (Printer(context), context.arguments);
-    let prefix = format!("fiat_{}", arguments.name).trim_end_matches('_').to_owned();
+    let prefix = format!("fiat_{}", arguments.name)
+        .trim_end_matches('_')
+        .to_owned();
     let (dialect, upper) = (C { prefix: &prefix }, prefix.to_uppercase());
-    let narrow = if arguments.code.no_wide_int { format!("#define {upper}_NO_INT128\n") } else { String::new() };
+    let narrow = if arguments.code.no_wide_int {
+        format!("#define {upper}_NO_INT128\n")
+    } else {
+        String::new()
+    };
     let values = [
         ("header", &*block_comment(&context.header())),
         ("NAME", &upper),
@@ -71,7 +90,16 @@ pub fn file(context: &Context) -> String {
     let mut text = emit::text::fill(include_str!("../../templates/head.c"), &values);
     for (name, of, comment) in context.typedefs() {
         let integer = printer.integer(context.integer(of));
-        text += &format!("\n{}typedef {integer} {name}[{}];\n", block_comment(&comment), of.max.len());
+        text += &format!(
+            "\n{}typedef {integer} {name}[{}];\n",
+            block_comment(&comment),
+            of.max.len()
+        );
     }
-    text + &context.module.functions.iter().map(|f| printer.function(f, &dialect)).join("")
+    text + &context
+        .module
+        .functions
+        .iter()
+        .map(|f| printer.function(f, &dialect))
+        .join("")
 }

@@ -15,7 +15,11 @@ impl Dialect for Flagged<'_> {
     fn features(&self) -> Features {
         let (Features { widest, barriers }, flags) = (self.inner.features(), &self.arguments.code);
         Features {
-            widest: if flags.no_wide_int { self.arguments.word_bits } else { widest },
+            widest: if flags.no_wide_int {
+                self.arguments.word_bits
+            } else {
+                widest
+            },
             barriers: barriers && flags.use_value_barrier,
         }
     }
@@ -31,7 +35,11 @@ impl Dialect for Flagged<'_> {
     /// 0 − b is b·(W − 1) modulo W.
     fn expression(&self, form: Form, bits: u32, [a, b, c]: [&str; 3]) -> String {
         if self.arguments.code.cmovznz_by_mul && form == Form::Sub && a == self.constant(0, bits) {
-            return self.inner.expression(Form::Mul, bits, [b, &self.constant(ones(bits), bits), c]);
+            return self.inner.expression(
+                Form::Mul,
+                bits,
+                [b, &self.constant(ones(bits), bits), c],
+            );
         }
         self.inner.expression(form, bits, [a, b, c])
     }
@@ -46,9 +54,17 @@ impl Dialect for Flagged<'_> {
             return self.inner.define_pair(pair, bits, to, operands);
         }
         let whole = format!("{}w", to[0].name);
-        let mut lines = vec![self.define(&whole, 2 * bits, &self.expression(Form::WideMul, bits, operands))];
+        let mut lines = vec![self.define(
+            &whole,
+            2 * bits,
+            &self.expression(Form::WideMul, bits, operands),
+        )];
         for (half, shift) in to.into_iter().zip([0, bits]).filter(|(half, _)| half.used) {
-            lines.push(self.define(half.name, bits, &self.expression(Form::WideShr(shift), bits, [&whole, "", ""])));
+            lines.push(self.define(
+                half.name,
+                bits,
+                &self.expression(Form::WideShr(shift), bits, [&whole, "", ""]),
+            ));
         }
         lines.join("\n")
     }

@@ -17,7 +17,14 @@ impl Printer<'_> {
         }
     }
 
-    fn parameter(&self, Parameter { name, of, is_output }: Parameter) -> String {
+    fn parameter(
+        &self,
+        Parameter {
+            name,
+            of,
+            is_output,
+        }: Parameter,
+    ) -> String {
         let integer = self.integer(self.0.integer(of));
         match (self.0.typedef(of), of.is_array) {
             (Some(typedef), _) => format!("{name} *{typedef}"),
@@ -32,7 +39,10 @@ impl Printer<'_> {
         let (summary, contract) = text.rsplit_once("\n\n").unwrap_or((&text, ""));
         let doc = comment("// ", &format!("{summary}\n\n")) + &comment("//\t", contract);
         let body = prefixed("\t", self.0.body(function, &Go, self));
-        format!("\n{doc}func {}({parameters}) {{\n{body}}}\n", self.0.function_name(function))
+        format!(
+            "\n{doc}func {}({parameters}) {{\n{body}}}\n",
+            self.0.function_name(function)
+        )
     }
 }
 
@@ -56,11 +66,34 @@ pub fn file(context: &Context) -> Result<String, Error> {
     let mut text = format!("\ntype {uint1} uint64\ntype {int1} int64\n");
     for (name, of, doc) in context.typedefs() {
         let integer = printer.integer(context.integer(of));
-        text += &format!("\n{}type {name} [{}]{integer}\n", comment("// ", &doc), of.max.len());
+        text += &format!(
+            "\n{}type {name} [{}]{integer}\n",
+            comment("// ", &doc),
+            of.max.len()
+        );
     }
-    text += &context.module.functions.iter().map(|f| printer.function(f)).join("");
-    let uses_bits = text.lines().any(|line| line.starts_with('\t') && line.contains(" bits."));
-    let import = if uses_bits { "\nimport \"math/bits\"\n" } else { "" };
-    let gap = if context.arguments.doc.doc_newline_before_package_declaration { "\n" } else { "" };
-    Ok(format!("{}{gap}package {}\n{import}{text}", comment("// ", &context.header()), context.package()?))
+    text += &context
+        .module
+        .functions
+        .iter()
+        .map(|f| printer.function(f))
+        .join("");
+    let uses_bits = text
+        .lines()
+        .any(|line| line.starts_with('\t') && line.contains(" bits."));
+    let import = if uses_bits {
+        "\nimport \"math/bits\"\n"
+    } else {
+        ""
+    };
+    let gap = if context.arguments.doc.doc_newline_before_package_declaration {
+        "\n"
+    } else {
+        ""
+    };
+    Ok(format!(
+        "{}{gap}package {}\n{import}{text}",
+        comment("// ", &context.header()),
+        context.package()?
+    ))
 }

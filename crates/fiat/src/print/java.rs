@@ -21,7 +21,14 @@ fn integer(Integer { bits, .. }: Integer) -> (&'static str, &'static str) {
 }
 
 impl Printer<'_> {
-    fn parameter(&self, Parameter { name, of, is_output }: Parameter) -> String {
+    fn parameter(
+        &self,
+        Parameter {
+            name,
+            of,
+            is_output,
+        }: Parameter,
+    ) -> String {
         let (primitive, boxed) = integer(self.0.integer(of));
         match (of.is_array, is_output) {
             (true, true) => format!("{primitive}[] {name}"),
@@ -32,9 +39,16 @@ impl Printer<'_> {
     }
 
     fn function(&self, function: &Function) -> String {
-        let access = if self.0.is_private(function) { "" } else { "public " };
+        let access = if self.0.is_private(function) {
+            ""
+        } else {
+            "public "
+        };
         let parameters = parameters(function).map(|p| self.parameter(p)).join(", ");
-        let (comment, name) = (block_comment(&self.0.comment(function)), self.0.function_name(function));
+        let (comment, name) = (
+            block_comment(&self.0.comment(function)),
+            self.0.function_name(function),
+        );
         let body = prefixed("  ", self.0.body(function, &Java, self));
         format!("\n{comment}{access}static void {name}({parameters}) {{\n{body}}}\n")
     }
@@ -66,8 +80,19 @@ pub fn file(context: &Context) -> Result<String, Error> {
     let values = [
         ("header", &*block_comment(&context.header())),
         ("package", &context.package()?),
-        ("class", &context.container("class-name", &names.class_name, names.class_case)?),
-        ("methods", &context.module.functions.iter().map(|f| printer.function(f)).join("")),
+        (
+            "class",
+            &context.container("class-name", &names.class_name, names.class_case)?,
+        ),
+        (
+            "methods",
+            &context
+                .module
+                .functions
+                .iter()
+                .map(|f| printer.function(f))
+                .join(""),
+        ),
     ];
     Ok(fill(include_str!("../../templates/Class.java"), &values))
 }

@@ -15,7 +15,11 @@ pub fn file(context: &Context) -> String {
 fn entry(context: &Context, function: &Function) -> Value {
     let mut signature = function.contract.signature.clone();
     for (parameter, of) in signature.parameters.iter_mut().zip(&function.types) {
-        if let Passing::Scalar(bits) | Passing::Array { cell_bits: bits, .. } = &mut parameter.passing {
+        if let Passing::Scalar(bits)
+        | Passing::Array {
+            cell_bits: bits, ..
+        } = &mut parameter.passing
+        {
             *bits = context.integer(of).bits;
         }
     }
@@ -23,11 +27,21 @@ fn entry(context: &Context, function: &Function) -> Value {
     let mut entry = emit::json::head(&context.function_name(function), &signature, &max);
     let mut body = emit::json::body(&function.program, &signature);
     let nodes = body.as_array_mut().expect("a body is a list");
-    for (index, output) in parameters(function).enumerate().filter(|(_, p)| p.is_output && !p.of.is_array) {
-        let (datatype, bound) = (format!("u{}", context.integer(output.of).bits), format!("{:#x}", output.of.max[0]));
-        entry["returns"][index] = json!({"datatype": datatype, "name": output.name, "lbound": "0x0", "ubound": bound});
+    for (index, output) in parameters(function)
+        .enumerate()
+        .filter(|(_, p)| p.is_output && !p.of.is_array)
+    {
+        let (datatype, bound) = (
+            format!("u{}", context.integer(output.of).bits),
+            format!("{:#x}", output.of.max[0]),
+        );
+        entry["returns"][index] =
+            json!({"datatype": datatype, "name": output.name, "lbound": "0x0", "ubound": bound});
         let cell = json!([format!("{}[0]", output.name)]);
-        nodes.iter_mut().filter(|node| node["name"] == cell).for_each(|node| node["name"] = json!([output.name]));
+        nodes
+            .iter_mut()
+            .filter(|node| node["name"] == cell)
+            .for_each(|node| node["name"] = json!([output.name]));
     }
     let (flags, bits) = (&context.arguments.code, context.arguments.word_bits);
     for node in nodes {
@@ -56,13 +70,28 @@ fn select_by_mask(node: &mut Value, bits: u32) {
 }
 
 fn cast_operands(node: &mut Value, bits: u32) {
-    let takes_bit = matches!(node["operation"].as_str(), Some("addcarryx" | "subborrowx" | "cmovznz"));
+    let takes_bit = matches!(
+        node["operation"].as_str(),
+        Some("addcarryx" | "subborrowx" | "cmovznz")
+    );
     if node["operation"] == "static_cast" {
         return;
     }
-    for (index, operand) in node["arguments"].as_array_mut().into_iter().flatten().enumerate() {
-        if operand.as_str().is_some_and(|name| name.starts_with(char::is_alphabetic)) {
-            *operand = operation(if takes_bit && index == 0 { 1 } else { bits }, "static_cast", json!([operand]));
+    for (index, operand) in node["arguments"]
+        .as_array_mut()
+        .into_iter()
+        .flatten()
+        .enumerate()
+    {
+        if operand
+            .as_str()
+            .is_some_and(|name| name.starts_with(char::is_alphabetic))
+        {
+            *operand = operation(
+                if takes_bit && index == 0 { 1 } else { bits },
+                "static_cast",
+                json!([operand]),
+            );
         }
     }
 }

@@ -17,7 +17,14 @@ impl Printer<'_> {
         }
     }
 
-    fn parameter(&self, Parameter { name, of, is_output }: Parameter) -> String {
+    fn parameter(
+        &self,
+        Parameter {
+            name,
+            of,
+            is_output,
+        }: Parameter,
+    ) -> String {
         let integer = self.integer(self.0.integer(of));
         let borrow = if is_output { "&mut " } else { "&" };
         match (self.0.typedef(of), of.is_array || is_output) {
@@ -29,10 +36,21 @@ impl Printer<'_> {
     }
 
     fn function(&self, function: &Function) -> String {
-        let inline = if self.0.is_inline(function) { "#[inline]\n" } else { "" };
-        let visibility = if self.0.is_private(function) { "#[allow(dead_code)]\n" } else { "pub " };
+        let inline = if self.0.is_inline(function) {
+            "#[inline]\n"
+        } else {
+            ""
+        };
+        let visibility = if self.0.is_private(function) {
+            "#[allow(dead_code)]\n"
+        } else {
+            "pub "
+        };
         let parameters = parameters(function).map(|p| self.parameter(p)).join(", ");
-        let (doc, name) = (doc("/// ", &self.0.comment(function)), self.0.function_name(function));
+        let (doc, name) = (
+            doc("/// ", &self.0.comment(function)),
+            self.0.function_name(function),
+        );
         let body = prefixed("    ", self.0.body(function, &Rust, self));
         format!("\n{doc}{inline}{visibility}const fn {name}({parameters}) {{\n{body}}}\n")
     }
@@ -41,7 +59,10 @@ impl Printer<'_> {
 /// Rustdoc would read indices as links and indented lines as tests, so the text is fenced.
 fn doc(prefix: &str, text: &str) -> String {
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    comment(prefix, &format!("{first}\n\n```text\n{}\n```", rest.trim_start()))
+    comment(
+        prefix,
+        &format!("{first}\n\n```text\n{}\n```", rest.trim_start()),
+    )
 }
 
 impl Cells for Printer<'_> {
@@ -68,13 +89,35 @@ pub fn file(context: &Context) -> String {
         helpers += "\n#[allow(unused_imports)]\npub use core::hint::{black_box as hide32, black_box as hide64};\n";
     }
     let names = ["u1", "i1", "u2", "i2"].map(|name| (name, context.type_name(name, true)));
-    let (header, helpers) = (doc("//! ", &context.header()), prefixed("    ", helpers.lines()));
-    let values = names.iter().map(|(key, name)| (*key, name.as_str())).chain([("header", &*header), ("helpers", &*helpers)]);
-    let mut text = fill(include_str!("../../templates/head.rs"), &values.collect_vec());
+    let (header, helpers) = (
+        doc("//! ", &context.header()),
+        prefixed("    ", helpers.lines()),
+    );
+    let values = names
+        .iter()
+        .map(|(key, name)| (*key, name.as_str()))
+        .chain([("header", &*header), ("helpers", &*helpers)]);
+    let mut text = fill(
+        include_str!("../../templates/head.rs"),
+        &values.collect_vec(),
+    );
     for (name, of, comment) in context.typedefs() {
-        let (cell, len) = (printer.integer(context.integer(of)), of.max.len().to_string());
-        let values = [("comment", &*doc("/// ", &comment)), ("name", &name), ("cell", &cell), ("len", &len)];
+        let (cell, len) = (
+            printer.integer(context.integer(of)),
+            of.max.len().to_string(),
+        );
+        let values = [
+            ("comment", &*doc("/// ", &comment)),
+            ("name", &name),
+            ("cell", &cell),
+            ("len", &len),
+        ];
         text += &fill(include_str!("../../templates/element.rs"), &values);
     }
-    text + &context.module.functions.iter().map(|f| printer.function(f)).join("")
+    text + &context
+        .module
+        .functions
+        .iter()
+        .map(|f| printer.function(f))
+        .join("")
 }

@@ -26,19 +26,29 @@ fn parse(line: &str) -> Result<Arguments, clap::Error> {
 
 fn attempt(line: &str) -> Result<(Proved, String), Error> {
     let arguments = parse(line).unwrap();
-    let proved = generate(&arguments)?.prove()?;
+    let proved = generate(&arguments)?;
     let text = proved.print(&arguments)?;
     Ok((proved, text))
 }
 
 fn printed(line: &str) -> String {
-    attempt(line).unwrap_or_else(|error| panic!("{line}: {error}")).1
+    attempt(line)
+        .unwrap_or_else(|error| panic!("{line}: {error}"))
+        .1
 }
 
 /// Runs a shell script that must succeed, and returns its standard output.
 fn run(folder: &Path, script: &str) -> String {
-    let output = Command::new("sh").args(["-ec", script]).current_dir(folder).output().unwrap();
+    let output = Command::new("sh")
+        .args(["-ec", script])
+        .current_dir(folder)
+        .output()
+        .unwrap();
     let stdout = String::from_utf8(output.stdout).unwrap();
-    assert!(output.status.success(), "{script}\n{stdout}{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{script}\n{stdout}{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     stdout
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod build;
+mod fiat;
 mod fields;
 mod manual;
 mod merge;
@@ -21,6 +22,8 @@ pub enum Command {
     Bench(bench::Args),
     /// Combine libraries that were searched apart, keeping the best code of each
     Merge(merge::Args),
+    /// Print proved code with the command line, names and bounds of Fiat Cryptography
+    Fiat(Box<::fiat::Arguments>),
     /// List the fields that have names
     Fields,
     /// Print a shell's completion script
@@ -40,6 +43,7 @@ impl Command {
             Command::Verify(args) => verify::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Merge(args) => merge::run(args),
+            Command::Fiat(arguments) => fiat::run(&arguments),
             Command::Fields => fields::run(),
             Command::Completions { shell } => manual::completions(shell),
             Command::Man => manual::man(),

@@ -6,10 +6,9 @@ use ir::{Atom, Builder, Representation};
 
 use super::columns::Columns;
 use super::{Unsaturated, product};
-use crate::multiword::product::{Rows, Scan};
-use crate::multiword::{Chains, Int, bit_length};
+use crate::multiword::{Int, bit_length};
 use crate::shape::Shape;
-use crate::templates::{Arithmetic, Element, Style};
+use crate::templates::{Arithmetic, Element, Recipe, Style};
 use crate::{Kind, choose};
 
 /// Arithmetic from loose bounds to tight ones.
@@ -19,14 +18,22 @@ impl Loose {
     /// Requires a prime just below a power of two. Each limb's bound must allow its whole width.
     pub fn new(tight: &Representation) -> Option<Loose> {
         choose(&tight.modulus, tight.word_bits, Kind::Saturated, None).ok()?;
-        Shape::of(&tight.modulus).is_below().then(|| Loose(Unsaturated::new(tight)))
+        Shape::of(&tight.modulus)
+            .is_below()
+            .then(|| Loose(Unsaturated::new(tight)))
     }
 
     /// The sum of the lengths of the positive parts of δ: the room that a reduction needs in a limb.
     pub fn reduction_bits(&self) -> u32 {
-        let taps = self.0.radix.landing(self.0.radix.shape.exponent).into_iter();
+        let taps = self
+            .0
+            .radix
+            .landing(self.0.radix.shape.exponent)
+            .into_iter();
         let positive = taps.filter_map(|(_, factor)| UBig::try_from(factor).ok());
-        positive.map(|factor| bit_length(&((&factor >> factor.trailing_zeros().unwrap_or(0)) - 1u8))).sum()
+        positive
+            .map(|factor| bit_length(&((&factor >> factor.trailing_zeros().unwrap_or(0)) - 1u8)))
+            .sum()
     }
 
     /// Whether each column of a reduced product of limbs with these bounds fits in a double word.
@@ -38,26 +45,41 @@ impl Loose {
                 sums[column] += factor.unsigned_abs() * max[i] * max[j];
             }
         }
-        sums.iter().all(|sum| bit_length(sum) <= 2 * radix.word_bits)
+        sums.iter()
+            .all(|sum| bit_length(sum) <= 2 * radix.word_bits)
     }
 
-    /// The product of two operands, or the square of one, by the shortest algorithm that their
-    /// bounds allow.
-    pub fn multiply(&self, ir: &mut Builder, operands: &[Element]) -> Element {
-        let recipes = product::recipes(&self.0.radix);
-        let built = recipes.iter().filter_map(|recipe| {
-            let mut trial = ir.clone();
-            let result = (recipe.build)(&mut trial, operands)?;
-            Some((trial, result))
-        });
-        let length = |(ir, result): &(Builder, Element)| ir.clone().finish(result.clone()).statements.len();
-        if let Some((trial, result)) = built.min_by_key(length) {
-            *ir = trial;
-            return result;
+    /// The product of two operands, or the square of one, by each algorithm that their bounds
+    /// allow, the shortest first. Each comes with its own copy of the builder.
+    ///
+    /// Where δ has negative parts, carries alone never reach tight bounds. The product is then
+    /// carried to roomier ones, and reduced fully.
+    pub fn products(&self, ir: &Builder, operands: &[Element]) -> Vec<(Builder, Element)> {
+        let mut roomy = self.0.radix.clone();
+        roomy
+            .limb_max
+            .iter_mut()
+            .for_each(|max| *max = max.saturating_mul(3).min(ir.word_max()));
+        let build = |radix| {
+            let attempt = |recipe: &Recipe| {
+                let mut ir = ir.clone();
+                (recipe.build)(&mut ir, operands).map(|result| (ir, result))
+            };
+            product::recipes(radix)
+                .iter()
+                .filter_map(attempt)
+                .collect::<Vec<_>>()
+        };
+        let mut built = build(&self.0.radix);
+        if built.is_empty() {
+            built = build(&roomy);
+            for (ir, result) in &mut built {
+                let value = self.canonical(ir, result);
+                *result = self.0.encode(ir, &value, Style::Portable);
+            }
         }
-        let [a, b] = [0, operands.len() - 1].map(|i| self.canonical(ir, &operands[i]));
-        let product = Rows::product(&a, &b).sum(ir, Scan::Rows, Chains::Short);
-        self.0.encode(ir, &product, Style::Portable)
+        built.sort_by_cached_key(|(ir, result)| ir.clone().finish(result.clone()).statements.len());
+        built
     }
 
     /// The element for columns of any size.

@@ -20,6 +20,7 @@ pub enum Spacing {
 }
 
 /// A mixed radix for numbers below about 2^k.
+#[derive(Clone)]
 pub struct Radix {
     pub p: UBig,
     pub shape: Shape,
