@@ -56,13 +56,6 @@ Fixpoint lift_cases (abi : convention) (text : image) (spec : contract) (cases :
       end
   end.
 
-Definition is_output (sg : signature) (i : N) : bool :=
-  match item (parameters sg) i with Some (Array _ _ a) => is_written a | _ => false end.
-
-(** Whether two arrays that are only read are one array changes nothing. *)
-Definition hazards (sg : signature) : list (N * N) :=
-  filter (fun p => is_output sg (fst p) || is_output sg (snd p)) (may_alias sg).
-
 Fixpoint sublists {A} (items : list A) : list (list A) :=
   match items with
   | [] => [[]]

@@ -17,6 +17,13 @@ Definition is_passing (how : passing) : bool :=
 Definition is_signature (sg : signature) : bool :=
   forallb is_passing (parameters sg) && match returns sg with Some bits => is_width bits | None => true end.
 
+Definition is_output (sg : signature) (i : N) : bool :=
+  match item (parameters sg) i with Some (Array _ _ a) => is_written a | _ => false end.
+
+(** Whether two arrays that are only read are one array changes nothing. *)
+Definition hazards (sg : signature) : list (N * N) :=
+  filter (fun p => is_output sg (fst p) || is_output sg (snd p)) (may_alias sg).
+
 Definition is_pair (pairs : list (N * N)) (i j : N) : bool :=
   existsb (fun p => N.eqb (fst p) i && N.eqb (snd p) j || N.eqb (fst p) j && N.eqb (snd p) i) pairs.
 

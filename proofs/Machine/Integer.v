@@ -85,14 +85,14 @@ Definition mulx_meaning (w : Z) (high low src : operand) : list micro :=
 
 Definition masked_count (w n : Z) : Z := n mod (if w =? 64 then 64 else 32).
 
-(** For 0 <= n < w. Rotations through the carry [C] are by one. *)
+(** Rotations through the carry [C] are by one. *)
 Definition shifted (o : shift) (w n : Z) : expression :=
   match o with
   | SHL => shl w n A
   | SHR => shr w n A
   | SAR => sar w n A
-  | ROL => funnel w (w - n) A A
-  | ROR => funnel w n A A
+  | ROL => funnel w (w - n mod w) A A
+  | ROR => funnel w (n mod w) A A
   | RCL => join w 1 C A
   | RCR => funnel w 1 C A
   end.
@@ -103,8 +103,11 @@ Definition shift_flags (w n : Z) (carry : expression) : list micro :=
 
 (** A count of zero leaves the flags alone, but still writes the destination. *)
 Definition counted (w n : Z) (dst : operand) (body : list micro) : list micro :=
-  read w ta dst ::
-  if n =? 0 then [write w dst A] else if n <? w then body ++ [write w dst R] else [Fault].
+  read w ta dst :: if n =? 0 then [write w dst A] else body ++ [write w dst R].
+
+(** The flags of a shift, whose count may exceed the size of an 8-bit or 16-bit operand. *)
+Definition shifted_out (w n : Z) (last : expression) : list micro :=
+  result_flags w R ++ if n <? w then shift_flags w n last else [Undefine CF; Undefine OF].
 
 Definition shift_meaning (o : shift) (w : Z) (dst : operand) (count : Z) : list micro :=
   let n := masked_count w count in
@@ -112,8 +115,8 @@ Definition shift_meaning (o : shift) (w : Z) (dst : operand) (count : Z) : list 
   let by_one carry := if n =? 1 then GetFlag tc CF :: result :: shift_flags w n carry else [Fault] in
   counted w n dst
     match o with
-    | SHL => result :: shift_flags w n (bit (w - n) A) ++ result_flags w R
-    | SHR | SAR => result :: shift_flags w n (bit (n - 1) A) ++ result_flags w R
+    | SHL => result :: shifted_out w n (bit (w - n) A)
+    | SHR | SAR => result :: shifted_out w n (bit (n - 1) A)
     | ROL => result :: shift_flags w n (bit 0 R)
     | ROR => result :: shift_flags w n (sign w R)
     | RCL => by_one (sign w A)
@@ -125,13 +128,15 @@ Definition shiftx_meaning (o : shift) (w : Z) (dst src : operand) (count : Z) : 
 
 Definition shld_meaning (w : Z) (dst src : operand) (count : Z) : list micro :=
   let n := masked_count w count in
-  counted w n dst (read w tb src :: Assign tlow (funnel w (w - n) A B)
-                   :: shift_flags w n (bit (w - n) A) ++ result_flags w R).
+  if n <? w
+  then counted w n dst (read w tb src :: Assign tlow (funnel w (w - n) A B) :: shifted_out w n (bit (w - n) A))
+  else [Fault].
 
 Definition shrd_meaning (w : Z) (dst src : operand) (count : Z) : list micro :=
   let n := masked_count w count in
-  counted w n dst (read w tb src :: Assign tlow (funnel w n B A)
-                   :: shift_flags w n (bit (n - 1) A) ++ result_flags w R).
+  if n <? w
+  then counted w n dst (read w tb src :: Assign tlow (funnel w n B A) :: shifted_out w n (bit (n - 1) A))
+  else [Fault].
 
 Definition bzhi_meaning (w : Z) (dst src : operand) (n : Z) : list micro :=
   [read w ta src; Assign tlow (low_bits (Z.min n w) A); write w dst R;

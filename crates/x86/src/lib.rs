@@ -1,7 +1,7 @@
 //! Encoding, decoding and loading of x86-64 code.
 //!
-//! An [`Image`] is decoded once. The [`Decoded`] code can then be lifted to word programs,
-//! checked with their certificates, or run, all by functions extracted from Coq.
+//! An [`Image`] is decoded once. The [`Decoded`] code can then be lifted to word programs
+//! and checked with their certificates, both by functions extracted from Coq.
 
 mod binary;
 mod check;
@@ -9,7 +9,6 @@ mod decode;
 mod image;
 mod refusal;
 mod routine;
-mod simulate;
 
 pub use binary::{Binary, Function, LoadError, read_or_assemble};
 pub use check::{Claim, Footprint, Obligation};
@@ -17,4 +16,3 @@ pub use decode::Decoded;
 pub use image::{Image, Segment};
 pub use refusal::{Dependence, Reason, Refusal, Register, Site};
 pub use routine::{Abi, Routine};
-pub use simulate::{Call, Crash};

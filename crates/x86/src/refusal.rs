@@ -211,7 +211,7 @@ fn reason(signature: &Signature, site: &Site, why: &refusal::Reason) -> Reason {
 }
 
 fn dependence(value: &Value) -> Dependence {
-    match &kernel::value::whole(value) {
+    match value {
         Value::Known(kernel::value::Number::Constant(_)) | Value::Pointer(Base::Code, _) => {
             Dependence::Absolute
         }

@@ -71,16 +71,6 @@ pub fn footprint_of(cases: &List<checker::Obligation>) -> checker::Footprint {
     }, &instruction::all_registers()) }
 }
 
-pub fn hazards(sg: &signature::Signature) -> List<(Int, Int)> {
-  list::filter(&{
-    let sg = Clone::clone(sg);
-    Fun::new(move |p| match (checker::is_output(&sg, (match p { (x, _) => x }))) {
-      true => true,
-      false => checker::is_output(&sg, (match p { (_, y) => y })),
-    })
-  }, (match sg { signature::Signature { parameters: _, returns: _, may_alias: may_alias } => may_alias }))
-}
-
 pub fn in_place(equal: &List<(Int, Int)>, spec: &contract::Contract) -> contract::Contract {
   {
     let places = map::numbered(&call::input_places((match spec { contract::Contract { signature_of: signature_of, requires: _, ensures: _ } => signature_of })));
@@ -94,16 +84,6 @@ pub fn in_place(equal: &List<(Int, Int)>, spec: &contract::Contract) -> contract
           contract::Contract { signature_of: signature_of, requires: _, ensures: _ } => Clone::clone(signature_of),
         }, requires: checker::rename_formula(&name, (match spec { contract::Contract { signature_of: _, requires: requires, ensures: _ } => requires })), ensures: checker::rename_formula(&name, (match spec { contract::Contract { signature_of: _, requires: _, ensures: ensures } => ensures })) }
     }
-  }
-}
-
-pub fn is_output(sg: &signature::Signature, i: &Int) -> bool {
-  match (map::item((match sg { signature::Signature { parameters: parameters, returns: _, may_alias: _ } => parameters }), i)) {
-    Some(p) => match (p) {
-      signature::Passing::Array(_, _, a) => signature::is_written(&a),
-      _ => false,
-    },
-    None => false,
   }
 }
 
@@ -156,7 +136,7 @@ impl Term for Obligation {
 
 pub fn obligations(abi: &call::Convention, text: &instruction::Image, spec: &contract::Contract) -> checker::Lifting {
   {
-    let pairs = checker::hazards((match spec { contract::Contract { signature_of: signature_of, requires: _, ensures: _ } => signature_of }));
+    let pairs = entry::hazards((match spec { contract::Contract { signature_of: signature_of, requires: _, ensures: _ } => signature_of }));
     match (checker::lift_cases(abi, text, spec, &List::cons(bytes::Aliasing { equal_pairs: List::new(), possible_pairs: Clone::clone(&pairs) }, List::new()))) {
       checker::Lifting::Owes(cases) => checker::Lifting::Owes(cases),
       checker::Lifting::Declines(_, here, _) => match (Int::leb(&map::size_of(&pairs), &checker::most_hazards())) {

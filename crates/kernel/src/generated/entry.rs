@@ -94,11 +94,31 @@ pub fn first_name(equal: &List<(Int, Int)>, places: &List<(Int, call::Place)>, i
   }
 }
 
+pub fn hazards(sg: &signature::Signature) -> List<(Int, Int)> {
+  list::filter(&{
+    let sg = Clone::clone(sg);
+    Fun::new(move |p| match (entry::is_output(&sg, (match p { (x, _) => x }))) {
+      true => true,
+      false => entry::is_output(&sg, (match p { (_, y) => y })),
+    })
+  }, (match sg { signature::Signature { parameters: _, returns: _, may_alias: may_alias } => may_alias }))
+}
+
 pub fn input_facts(abi: &call::Convention, start: &Int, name: &Int, p: &call::Place) -> List<entry::Fact> {
   match (p) {
     call::Place::InArgument(i, bits) => List::cons(entry::argument_holds(abi, i, &value::Value::Prefix(Clone::clone(bits), Rc::new(value::bounded(&program::Atom::Input(Clone::clone(name)), &Int::sub(&Int::pow(&Int::small(2), bits), &Int::small(1)))), Rc::new(value::Value::Unknown(value::Cause::AboveArgument, Clone::clone(start))))), List::new()),
     call::Place::InArray(i, offset, bits) => List::cons(entry::Fact::MemoryHolds(call::Block::Argument(Clone::clone(i)), Clone::clone(offset), Int::div(bits, &Int::small(8)), value::bounded(&program::Atom::Input(Clone::clone(name)), &Int::sub(&Int::pow(&Int::small(2), bits), &Int::small(1)))), List::new()),
     call::Place::InResult(_) => List::new(),
+  }
+}
+
+pub fn is_output(sg: &signature::Signature, i: &Int) -> bool {
+  match (map::item((match sg { signature::Signature { parameters: parameters, returns: _, may_alias: _ } => parameters }), i)) {
+    Some(p) => match (p) {
+      signature::Passing::Array(_, _, a) => signature::is_written(&a),
+      _ => false,
+    },
+    None => false,
   }
 }
 

@@ -79,10 +79,7 @@ pub fn carry_through(f: &state::Flag, w: &Int) -> List<micro::Micro> {
 pub fn counted(w: &Int, n: &Int, dst: &instruction::Operand, body: &List<micro::Micro>) -> List<micro::Micro> {
   List::cons(operands::read(w, &operands::ta(), dst), match (Int::eqb(n, &Int::small(0))) {
     true => List::cons(operands::write(w, dst, &micro::Expression::Temp(operands::ta())), List::new()),
-    false => match (Int::ltb(n, w)) {
-      true => datatypes::app(body, &List::cons(operands::write(w, dst, &micro::Expression::Temp(operands::tlow())), List::new())),
-      false => List::cons(micro::Micro::Fault, List::new()),
-    },
+    false => datatypes::app(body, &List::cons(operands::write(w, dst, &micro::Expression::Temp(operands::tlow())), List::new())),
   })
 }
 
@@ -143,12 +140,12 @@ pub fn shift_meaning(o: &instruction::Shift, w: &Int, dst: &instruction::Operand
           })
         };
         integer::counted(w, &n, dst, &match (o) {
-          instruction::Shift::SHL => List::cons(Clone::clone(&result), datatypes::app(&integer::shift_flags(w, &n, &operands::bit(&Int::sub(w, &n), &micro::Expression::Temp(operands::ta()))), &operands::result_flags(w, &micro::Expression::Temp(operands::tlow())))),
+          instruction::Shift::SHL => List::cons(Clone::clone(&result), integer::shifted_out(w, &n, &operands::bit(&Int::sub(w, &n), &micro::Expression::Temp(operands::ta())))),
           instruction::Shift::ROL => List::cons(Clone::clone(&result), integer::shift_flags(w, &n, &operands::bit(&Int::small(0), &micro::Expression::Temp(operands::tlow())))),
           instruction::Shift::ROR => List::cons(Clone::clone(&result), integer::shift_flags(w, &n, &operands::sign(w, &micro::Expression::Temp(operands::tlow())))),
           instruction::Shift::RCL => Fun::call(&by_one, &operands::sign(w, &micro::Expression::Temp(operands::ta()))),
           instruction::Shift::RCR => Fun::call(&by_one, &operands::bit(&Int::small(0), &micro::Expression::Temp(operands::ta()))),
-          _ => List::cons(Clone::clone(&result), datatypes::app(&integer::shift_flags(w, &n, &operands::bit(&Int::sub(&n, &Int::small(1)), &micro::Expression::Temp(operands::ta()))), &operands::result_flags(w, &micro::Expression::Temp(operands::tlow())))),
+          _ => List::cons(Clone::clone(&result), integer::shifted_out(w, &n, &operands::bit(&Int::sub(&n, &Int::small(1)), &micro::Expression::Temp(operands::ta())))),
         })
       }
     }
@@ -160,11 +157,18 @@ pub fn shifted(o: &instruction::Shift, w: &Int, n: &Int) -> micro::Expression {
     instruction::Shift::SHL => operands::shl(w, n, &micro::Expression::Temp(operands::ta())),
     instruction::Shift::SHR => operands::shr(w, n, &micro::Expression::Temp(operands::ta())),
     instruction::Shift::SAR => operands::sar(w, n, &micro::Expression::Temp(operands::ta())),
-    instruction::Shift::ROL => operands::funnel(w, &Int::sub(w, n), &micro::Expression::Temp(operands::ta()), &micro::Expression::Temp(operands::ta())),
-    instruction::Shift::ROR => operands::funnel(w, n, &micro::Expression::Temp(operands::ta()), &micro::Expression::Temp(operands::ta())),
+    instruction::Shift::ROL => operands::funnel(w, &Int::sub(w, &Int::modulo(n, w)), &micro::Expression::Temp(operands::ta()), &micro::Expression::Temp(operands::ta())),
+    instruction::Shift::ROR => operands::funnel(w, &Int::modulo(n, w), &micro::Expression::Temp(operands::ta()), &micro::Expression::Temp(operands::ta())),
     instruction::Shift::RCL => operands::join(w, &Int::small(1), &micro::Expression::Temp(operands::tc()), &micro::Expression::Temp(operands::ta())),
     instruction::Shift::RCR => operands::funnel(w, &Int::small(1), &micro::Expression::Temp(operands::tc()), &micro::Expression::Temp(operands::ta())),
   }
+}
+
+pub fn shifted_out(w: &Int, n: &Int, last: &micro::Expression) -> List<micro::Micro> {
+  datatypes::app(&operands::result_flags(w, &micro::Expression::Temp(operands::tlow())), &match (Int::ltb(n, w)) {
+    true => integer::shift_flags(w, n, last),
+    false => List::cons(micro::Micro::Undefine(state::Flag::CF), List::cons(micro::Micro::Undefine(state::Flag::OF), List::new())),
+  })
 }
 
 pub fn shiftx_meaning(o: &instruction::Shift, w: &Int, dst: &instruction::Operand, src: &instruction::Operand, count: &Int) -> List<micro::Micro> {
@@ -174,14 +178,20 @@ pub fn shiftx_meaning(o: &instruction::Shift, w: &Int, dst: &instruction::Operan
 pub fn shld_meaning(w: &Int, dst: &instruction::Operand, src: &instruction::Operand, count: &Int) -> List<micro::Micro> {
   {
     let n = integer::masked_count(w, count);
-    integer::counted(w, &n, dst, &List::cons(operands::read(w, &operands::tb(), src), List::cons(micro::Micro::Assign(operands::tlow(), operands::funnel(w, &Int::sub(w, &n), &micro::Expression::Temp(operands::ta()), &micro::Expression::Temp(operands::tb()))), datatypes::app(&integer::shift_flags(w, &n, &operands::bit(&Int::sub(w, &n), &micro::Expression::Temp(operands::ta()))), &operands::result_flags(w, &micro::Expression::Temp(operands::tlow()))))))
+    match (Int::ltb(&n, w)) {
+      true => integer::counted(w, &n, dst, &List::cons(operands::read(w, &operands::tb(), src), List::cons(micro::Micro::Assign(operands::tlow(), operands::funnel(w, &Int::sub(w, &n), &micro::Expression::Temp(operands::ta()), &micro::Expression::Temp(operands::tb()))), integer::shifted_out(w, &n, &operands::bit(&Int::sub(w, &n), &micro::Expression::Temp(operands::ta())))))),
+      false => List::cons(micro::Micro::Fault, List::new()),
+    }
   }
 }
 
 pub fn shrd_meaning(w: &Int, dst: &instruction::Operand, src: &instruction::Operand, count: &Int) -> List<micro::Micro> {
   {
     let n = integer::masked_count(w, count);
-    integer::counted(w, &n, dst, &List::cons(operands::read(w, &operands::tb(), src), List::cons(micro::Micro::Assign(operands::tlow(), operands::funnel(w, &n, &micro::Expression::Temp(operands::tb()), &micro::Expression::Temp(operands::ta()))), datatypes::app(&integer::shift_flags(w, &n, &operands::bit(&Int::sub(&n, &Int::small(1)), &micro::Expression::Temp(operands::ta()))), &operands::result_flags(w, &micro::Expression::Temp(operands::tlow()))))))
+    match (Int::ltb(&n, w)) {
+      true => integer::counted(w, &n, dst, &List::cons(operands::read(w, &operands::tb(), src), List::cons(micro::Micro::Assign(operands::tlow(), operands::funnel(w, &n, &micro::Expression::Temp(operands::tb()), &micro::Expression::Temp(operands::ta()))), integer::shifted_out(w, &n, &operands::bit(&Int::sub(&n, &Int::small(1)), &micro::Expression::Temp(operands::ta())))))),
+      false => List::cons(micro::Micro::Fault, List::new()),
+    }
   }
 }
 

@@ -31,7 +31,6 @@ pub mod range;
 pub mod refusal;
 pub mod representation;
 pub mod rules;
-pub mod run;
 pub mod signature;
 pub mod state;
 pub mod step;

@@ -118,11 +118,6 @@ fn referenced(segment: &Segment, references: &[u64]) -> Vec<Segment> {
 }
 
 impl Decoded {
-    /// The reachable instructions, by address, whether or not the model has them.
-    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
-        self.instructions.values()
-    }
-
     /// The instruction at this address in Intel's syntax, unless no code was found there.
     pub fn text_at(&self, address: u64) -> Option<String> {
         let mut formatter = IntelFormatter::new();

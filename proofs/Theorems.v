@@ -1,0 +1,74 @@
+(** What "proved" means.
+
+    The machine is [Machine.Step], and [callable], [returned] and [own_event] are in
+    [Machine.Call]. [Examples] shows that the premises can be met. *)
+
+From Coq Require Import ZArith List.
+From Limbsmith Require Import Word.Program Word.Contract Meets.Check Meets.CheckProof.
+From Limbsmith Require Import Machine.State Machine.Step Machine.Call Checker CheckerProof.
+From Limbsmith Require Import Field.Operation Field.Meaning Field.MeaningProof.
+Local Open Scope Z_scope.
+
+(** Accepted code, called as its signature says and with as much stack as the checker asked for:
+    - returns, keeping the calling convention, all registers but its [clobbers], and all memory
+      but its outputs and its stack;
+    - reads and writes only its own memory;
+    - has one trace of instructions and addresses, [events], whatever its operands are;
+    - meets its contract.
+
+    The call [c] fixes only what is public: the convention, load addresses, rsp and pointers. *)
+Theorem check_sound : forall c spec certificates used,
+  check (convention_of c) (image_of (process_of c)) spec certificates = Some used ->
+  callee c = signature_of spec ->
+  stack_bytes used <= stack_depth c ->
+  exists events, forall s, callable c s ->
+    exists s',
+      executes (process_of c) s s' /\
+      returned c (clobbers used) s s' /\
+      trace s' = events ++ trace s /\
+      Forall (own_event c) events /\
+      (precondition spec (inputs c s) -> postcondition spec (inputs c s) (outputs c s')).
+Proof.
+  intros c spec certificates used Hcheck Hcallee Hdepth.
+  destruct (check_calls _ _ _ _ Hcheck Hcallee Hdepth) as [events Hcalls]. exists events.
+  intros s (s' & Hcall)%Hcalls. exists s'. tauto.
+Qed.
+
+(** The same for a function of the field library. It keeps the representation's invariant and
+    computes its operation modulo p, as [Field.Meaning.meaning] says. *)
+Theorem check_operation_sound : forall c r o certificates used,
+  check_operation (convention_of c) (image_of (process_of c)) r o certificates = Some used ->
+  callee c = signature_of (contract_of r o) ->
+  stack_bytes used <= stack_depth c ->
+  exists events, forall s, callable c s ->
+    exists s',
+      executes (process_of c) s s' /\
+      returned c (clobbers used) s s' /\
+      trace s' = events ++ trace s /\
+      Forall (own_event c) events /\
+      Meaning.meaning r (inputs c s) (outputs c s') o.
+Proof.
+  unfold check_operation, checked_contract_of. intros c r o certificates used Hcheck Hcallee Hdepth.
+  destruct (Representation.is_representation r) eqn:Hr; [|discriminate].
+  destruct (check_calls _ _ _ _ Hcheck Hcallee Hdepth) as [events Hcalls]. exists events.
+  intros s (s' & Hcall)%Hcalls. exists s'.
+  pose proof (field_contract_sound r o (inputs c s) (outputs c s') Hr) as Hmeaning. unfold keeps in Hmeaning. tauto.
+Qed.
+
+(** An accepted word program meets its contract. The other languages are printed from these. *)
+Theorem program_sound : forall p spec certificate, meets p spec certificate = true -> satisfies p spec.
+Proof. exact meets_sound. Qed.
+
+Theorem program_operation_sound : forall p r o spec certificate inputs,
+  checked_contract_of r o = Some spec -> meets p spec certificate = true ->
+  Meaning.meaning r inputs (run p inputs) o.
+Proof.
+  unfold checked_contract_of. intros p r o spec certificate inputs Hspec Hmeets%meets_sound.
+  destruct (Representation.is_representation r) eqn:Hr; [|discriminate].
+  injection Hspec as <-. now apply field_program_sound.
+Qed.
+
+Print Assumptions check_sound.
+Print Assumptions check_operation_sound.
+Print Assumptions program_sound.
+Print Assumptions program_operation_sound.
