@@ -23,6 +23,8 @@ use crate::system::{Definition, origin};
 pub enum Effort {
     /// Only the nearest definitions, and no rows.
     Glance,
+    /// All definitions, and only the known inequalities as rows.
+    Plain,
     /// Everything.
     Full,
 }
@@ -133,6 +135,9 @@ impl Prover<'_> {
                 break;
             }
         }
+        if effort == Effort::Plain {
+            return Ok(best);
+        }
         let newest = self.frontier.max(poly.newest().map_or(0, origin)) * 2;
         for products in modes {
             let mut depth = FIRST_DEPTH;
@@ -168,7 +173,7 @@ impl Prover<'_> {
         let (mut bound, mut best_steps, mut checked, mut paid) = (best.bound.clone(), 0, 0, 0);
         let mut goes_on = true;
         while goes_on && bound < *enough {
-            goes_on = expansion.step(self) && (effort == Effort::Full || expansion.work < GLANCE);
+            goes_on = expansion.step(self) && (effort != Effort::Glance || expansion.work < GLANCE);
             let steps = expansion.sum.len();
             // Checking this seldom costs no more than the substitutions do.
             if !goes_on

@@ -12,7 +12,7 @@ use crate::expansion::{Expansion, centred, inverse};
 use crate::ledger::{FactId, Multiple, times};
 use crate::poly::{Monomial, Poly, is_negative};
 use crate::state::{Prover, Search};
-use crate::system::is_quotient;
+use crate::system::{is_quotient, origin};
 
 /// More survivors than this mean that something other than a dropped carry is missing.
 const MOST_SURVIVORS: usize = 256;
@@ -103,8 +103,7 @@ impl Prover<'_> {
 
     /// Learns that groups of the surviving quotients are constant. Returns whether any is.
     fn cancel_survivors(&mut self, mut rest: Poly, modulus: Option<&IBig>) -> Search<bool> {
-        let are_quotients = rest.linear_terms().filter(|(x, _)| is_quotient(*x)).count();
-        if are_quotients != rest.varying_terms().len() || are_quotients > MOST_SURVIVORS {
+        if rest.terms().len() > MOST_SURVIVORS {
             return Ok(false);
         }
         let (mut progress, mut failed) = (false, Vec::new());
@@ -118,6 +117,10 @@ impl Prover<'_> {
                 continue;
             }
             progress = true;
+            // Later carries may have been waiting for this.
+            let end = self.frontier;
+            self.frontier = group.newest().map_or(end, origin).min(end);
+            self.sweep(end, &[])?;
             rest = self.finish(Expansion::modulo(&rest, modulus))?.rest();
         }
         Ok(progress)
@@ -126,7 +129,11 @@ impl Prover<'_> {
 
 /// Sums of the terms whose coefficients are small multiples of one term's, the oldest first.
 fn groups(rest: &Poly, modulus: Option<&IBig>) -> impl Iterator<Item = Poly> {
-    let terms = rest.varying_terms();
+    let terms = rest
+        .terms()
+        .iter()
+        .filter(|(m, _)| m.as_var().is_some_and(is_quotient));
+    let bases = terms.clone().rev();
     let around = move |(base, weight): &(Monomial, IBig)| {
         let unit = modulus.and_then(|m| Some((m, inverse(weight, m)?)));
         let ratio = |c: &IBig| match &unit {
@@ -134,7 +141,7 @@ fn groups(rest: &Poly, modulus: Option<&IBig>) -> impl Iterator<Item = Poly> {
             None => (c % weight).is_zero().then(|| c / weight),
         };
         let ratios = terms
-            .iter()
+            .clone()
             .filter_map(|(m, c)| Some((*m, ratio(c)?)))
             .collect_vec();
         GROUP_SPANS.map(|span| {
@@ -144,5 +151,5 @@ fn groups(rest: &Poly, modulus: Option<&IBig>) -> impl Iterator<Item = Poly> {
             if is_negated { -&group } else { group }
         })
     };
-    terms.iter().rev().flat_map(around).dedup()
+    bases.flat_map(around).dedup()
 }

@@ -22,6 +22,7 @@ mod refute;
 mod rules;
 mod samples;
 mod simplex;
+mod squares;
 mod state;
 mod sweep;
 mod system;
@@ -76,7 +77,7 @@ pub enum Stuck {
     #[error("the search for a proof reached its limit of work")]
     OutOfWork,
     /// The problem has too many definitions, or a product of too many factors.
-    #[error("the problem has over a million definitions, or a degree above 6")]
+    #[error("the problem has over 500,000 definitions, or a degree above 6")]
     TooLarge,
 }
 
@@ -94,5 +95,5 @@ pub fn prove(problem: &Problem) -> Result<Certificate, Stuck> {
     let budget = BASE_BUDGET + BUDGET_PER_DEFINITION * system.definitions.len() as u64;
     let mut attempt = Attempt::new(Prover::new(&system, &samples, budget));
     let proof = attempt.run()?;
-    Ok(write::certificate(&attempt.prover.ledger, &proof))
+    Ok(write::certificate(&system, &attempt.prover.ledger, &proof))
 }

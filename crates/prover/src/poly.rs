@@ -217,7 +217,7 @@ impl Poly {
     }
 }
 
-/// The greatest common divisor of numbers that are not 0, or 1 if there is none.
+/// The greatest common divisor of the numbers, or 1 if none is other than 0.
 pub fn content<'a>(numbers: impl Iterator<Item = &'a IBig> + Clone) -> IBig {
     let twos = numbers.clone().filter_map(IBig::trailing_zeros).min();
     let mut odd_parts = numbers.filter_map(|c| Some(c >> c.trailing_zeros()?));

@@ -116,7 +116,7 @@ impl Prover<'_> {
 
     /// Narrows a range by ±x + c ≥ 0, which must leave some value. `is_implied` says that the
     /// bound follows from the ranges of the other variables in x's definition.
-    fn narrow(&mut self, x: Var, bound: FactId, is_implied: bool) {
+    pub fn narrow(&mut self, x: Var, bound: FactId, is_implied: bool) {
         let step = Some(self.record(Poly::default(), false, Reason::Narrow(bound)));
         let (is_upper, c) = (
             self.poly(bound).terms()[0].1 < IBig::ZERO,

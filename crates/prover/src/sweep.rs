@@ -5,7 +5,8 @@ use dashu_int::IBig;
 use itertools::Itertools;
 
 use crate::bounds::Effort;
-use crate::ledger::FactId;
+use crate::expansion::centred;
+use crate::ledger::{FactId, times};
 use crate::poly::{Poly, Var};
 use crate::range::Ranges;
 use crate::state::{Prover, Role, Search, Task};
@@ -71,6 +72,7 @@ impl Prover<'_> {
 
     fn examine_division(&mut self, index: usize, m: &IBig) -> Search<()> {
         let (r, q) = (result(index), quotient(index));
+        self.bound_square(index, m)?;
         let is_constant = self.samples.constant(self.active, &Poly::var(r));
         if let Some(value) = is_constant.filter(|_| !self.is_resolved(r))
             && let Some(zero) =
@@ -81,7 +83,7 @@ impl Prover<'_> {
         let is_mask = self.known(r).role == Role::Condition && !self.is_resolved(r);
         let is_set = is_mask && self.range(r).lo > IBig::ZERO;
         if self.is_dropped(q) || is_set && !self.is_resolved(q) {
-            for carries in [Poly::var(q), self.wraps(index)].iter().dedup() {
+            for carries in [self.wraps(index, m), Poly::var(q)].iter().dedup() {
                 if self.may_be_constant(carries) && self.pin_down(carries)? {
                     break;
                 }
@@ -127,21 +129,22 @@ impl Prover<'_> {
 
     /// How often a remainder has wrapped in all, counting the wraps of its operands. A sum may
     /// pass through negative values and still end in range.
-    fn wraps(&self, index: usize) -> Poly {
-        let modulus = self.system.divisor(result(index));
-        let mut pending = Poly::var(result(index));
-        let mut wraps = Poly::default();
+    fn wraps(&self, index: usize, m: &IBig) -> Poly {
+        // The true value is pending − m·wraps.
+        let (mut pending, mut wraps) = (Poly::var(result(index)), Poly::default());
         while let Some((monomial, c)) = pending.terms().first().cloned() {
             pending = &pending - &Poly::term(monomial, c.clone());
-            let Some(x) = monomial.as_var().filter(|&x| !is_quotient(x)) else {
-                continue;
-            };
+            let Some(x) = monomial.as_var() else { continue };
+            // Subtracting a mask adds its bit, and wraps if that bit is set.
+            let near = centred(c.clone(), m);
+            wraps = &wraps - &Poly::term(monomial, (c - &near) / m);
             let source = match &self.system.definitions[origin(x)] {
                 Definition::Name(poly) => poly,
-                Definition::Divide(poly, m)
-                    if origin(x) == index || Some(m) == modulus && self.is_dropped(partner(x)) =>
+                Definition::Divide(poly, divisor)
+                    if x == result(index)
+                        || divisor == m && !is_quotient(x) && self.is_dropped(partner(x)) =>
                 {
-                    wraps = &wraps + &Poly::var(partner(x)).scaled(&c);
+                    wraps = &wraps + &Poly::var(partner(x)).scaled(&near);
                     poly
                 }
                 _ => continue,
@@ -149,7 +152,7 @@ impl Prover<'_> {
             if wraps.terms().len() > MOST_WRAPS {
                 break;
             }
-            pending = &pending + &source.scaled(&c);
+            pending = &pending + &self.simplified(source).scaled(&near);
         }
         wraps
     }
@@ -167,10 +170,7 @@ impl Prover<'_> {
     pub fn pin_down(&mut self, poly: &Poly) -> Search<bool> {
         let value = match self.samples.constant(self.active, poly) {
             Some(value) => value,
-            None => {
-                self.estimate(poly, &self.poly_range(poly).hi, Effort::Full)?
-                    .bound
-            }
+            None => self.least_value(poly)?,
         };
         let excess = poly.plus(-value);
         let Some(upper) = self.non_negative_by_cases(&-&excess)? else {
@@ -182,6 +182,18 @@ impl Prover<'_> {
         let equation = self.squeeze(lower, upper);
         self.learn(equation)?;
         Ok(true)
+    }
+
+    /// The best lower bound of a polynomial. Halts if its upper bound is less.
+    fn least_value(&mut self, poly: &Poly) -> Search<IBig> {
+        let lower = self.estimate(poly, &self.poly_range(poly).hi, Effort::Full)?;
+        let least = lower.bound.clone();
+        let shortfall = (-poly).plus(&least - IBig::ONE);
+        let Some(upper) = self.non_negative(&shortfall, Effort::Plain)? else {
+            return Ok(least);
+        };
+        let lower = self.certify(poly.plus(-least), lower);
+        Err(self.absurd(vec![times(1, lower), times(1, upper)]))
     }
 
     /// Proves `poly ≥ 0`, if need be by cases on a carry that was folded back in: when that carry

@@ -5,9 +5,11 @@ use dashu_int::IBig;
 use dashu_int::ops::{DivEuclid, DivRemEuclid};
 use ir::BitOp;
 use ir::problem::{self, Operand, Problem};
+use rustc_hash::FxHashMap;
 
 use crate::poly::{MAX_VARS, Poly, Var};
 use crate::range::{Range, Ranges};
+use crate::squares::squared_operand;
 
 /// Mirrors [`problem::Definition`].
 pub enum Definition {
@@ -38,6 +40,10 @@ pub struct System {
     pub users: Vec<Vec<usize>>,
     /// Whether the goal or an assumption depends on each variable.
     pub is_used: Vec<bool>,
+    /// The last of the definitions, which the certificate adds to the problem's.
+    pub added: Vec<problem::Definition>,
+    /// For each division of a square, the added definition that halves its operand.
+    pub parities: FxHashMap<usize, usize>,
 }
 
 /// The variable of a definition, which for a division is the remainder.
@@ -225,19 +231,34 @@ impl Claim {
 impl System {
     /// Indexes a problem. Returns `None` if it has too many variables or too high a degree.
     pub fn new(problem: &Problem) -> Option<Self> {
-        let count = 2 * problem.definitions.len();
-        if count > MAX_VARS {
+        // Each definition has two variables, and may get an added definition.
+        if 4 * problem.definitions.len() > MAX_VARS {
             return None;
         }
-        let definitions = problem.definitions.iter().map(Definition::import);
+        let given = problem.definitions.iter().map(Definition::import);
+        let mut definitions: Vec<Definition> = given.collect::<Option<_>>()?;
+        let (mut added, mut parities) = (Vec::new(), FxHashMap::default());
+        for index in 0..definitions.len() {
+            if let Some(a) = squared_operand(&definitions[index]) {
+                parities.insert(index, definitions.len());
+                definitions.push(Definition::Divide(Poly::var(a), 2.into()));
+                added.push(problem::Definition::Divide(
+                    Poly::var(a).export(),
+                    2u8.into(),
+                ));
+            }
+        }
+        let count = 2 * definitions.len();
         let assumptions = problem.assumptions.iter().map(Claim::import);
         let mut system = Self {
-            definitions: definitions.collect::<Option<_>>()?,
+            definitions,
             assumptions: assumptions.collect::<Option<_>>()?,
             goal: Claim::import(&problem.goal)?,
             ranges: Vec::with_capacity(count),
             users: vec![Vec::new(); count],
             is_used: vec![false; count],
+            added,
+            parities,
         };
         for definition in &system.definitions {
             let ranges = definition.first_ranges(&system.ranges);

@@ -6,12 +6,12 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use dashu_int::IBig;
-use dashu_int::ops::RemEuclid;
+use dashu_int::ops::{Abs, RemEuclid};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::poly::{Monomial, Poly, Var, is_negative, is_unit};
+use crate::poly::{Monomial, Poly, Var, content, is_unit};
 use crate::samples::{Samples, Selection};
-use crate::system::{Definition, System, is_quotient, origin, quotient, result};
+use crate::system::{Definition, System, is_quotient, origin, partner, quotient, result};
 
 /// The most older twins that are tried for one variable.
 const MOST_TWINS: usize = 2;
@@ -23,20 +23,22 @@ pub struct Conjecture {
     pub modulus: Option<IBig>,
 }
 
-/// A hash that is the same for sequences that differ by a sign and an offset, with the sign and
-/// offset that make this one standard. A constant sequence has none.
-fn signature(mut values: impl Iterator<Item = IBig>) -> Option<(u64, i8, IBig)> {
+/// A hash that is the same for sequences that are affine images of each other, with the step and
+/// offset that turn a standard one into this one. A constant sequence has none.
+fn signature(mut values: impl Iterator<Item = IBig>) -> Option<(u64, IBig, IBig)> {
     let offset = values.next()?;
-    let (mut hasher, mut sign) = (FxBuildHasher.build_hasher(), None::<i8>);
-    for value in values {
-        let step = value - &offset;
-        if !step.is_zero() {
-            sign.get_or_insert(if is_negative(&step) { -1 } else { 1 });
-        }
-        (step * sign.unwrap_or(1)).hash(&mut hasher);
-    }
-    Some((hasher.finish(), sign?, offset))
+    let changes: Vec<IBig> = values.map(|value| value - &offset).collect();
+    let sign = changes.iter().find(|change| !change.is_zero())?.signum();
+    let step = content(changes.iter()) * sign;
+    let mut hasher = FxBuildHasher.build_hasher();
+    changes
+        .iter()
+        .for_each(|change| (change / &step).hash(&mut hasher));
+    Some((hasher.finish(), step, offset))
 }
+
+/// A variable, less its offset, and its step.
+type Standard = (Var, Poly, IBig);
 
 /// The conjectures, each under the newest definition that it mentions.
 pub fn conjectures(
@@ -45,25 +47,31 @@ pub fn conjectures(
     selection: Selection,
 ) -> Vec<Vec<Conjecture>> {
     let mut found: Vec<Vec<Conjecture>> = system.definitions.iter().map(|_| Vec::new()).collect();
-    let mut seen: FxHashMap<u64, Vec<(Var, Poly)>> = FxHashMap::default();
+    let mut seen: FxHashMap<u64, Vec<Standard>> = FxHashMap::default();
     let runs = samples.runs(selection);
     for x in (0..system.ranges.len()).filter(|&x| system.is_live(origin(x))) {
         let is_name = matches!(system.definitions[origin(x)], Definition::Name(_));
         let values = runs.clone().map(|run| run[x].clone());
-        let Some((hash, sign, offset)) = signature(values).filter(|_| !is_name) else {
+        let Some((hash, step, offset)) = signature(values).filter(|_| !is_name) else {
             continue;
         };
-        let standard = Poly::var(x).plus(-offset).scaled(&sign.into());
+        let shifted = Poly::var(x).plus(-offset);
         let older = seen.entry(hash).or_default();
-        let is_wanted = |(y, _): &&(Var, Poly)| !system.is_used[x] || !system.is_used[*y];
-        for (y, other) in older.iter().rev().filter(is_wanted).take(MOST_TWINS) {
-            let remainders = [x, *y].into_iter().filter(|&z| !is_quotient(z));
-            found[origin(x)].push(Conjecture {
-                poly: &standard - other,
-                modulus: remainders.filter_map(|z| system.divisor(z)).min().cloned(),
-            });
+        let is_shifted_out =
+            !is_unit(&step) && system.divisor(x).is_some() && !system.is_used[partner(x)];
+        let is_wanted =
+            |(y, ..): &&Standard| is_shifted_out || !system.is_used[x] || !system.is_used[*y];
+        for (y, other, other_step) in older.iter().rev().filter(is_wanted).take(MOST_TWINS) {
+            let poly = &shifted.scaled(other_step) - &other.scaled(&step);
+            let poly = poly.divided(&poly.content());
+            let modulus_of = |z: Var| {
+                let m = system.divisor(z).filter(|_| !is_quotient(z))?;
+                Some(m * poly.coefficient(Monomial::of(z))?.abs())
+            };
+            let modulus = [x, *y].into_iter().filter_map(modulus_of).min();
+            found[origin(x)].push(Conjecture { poly, modulus });
         }
-        older.push((x, standard));
+        older.push((x, shifted, step));
     }
     for index in 0..system.definitions.len() {
         for conjecture in skipped_sums(system, samples, selection, &seen, index)
@@ -82,7 +90,7 @@ fn skipped_sums(
     system: &System,
     samples: &Samples,
     selection: Selection,
-    seen: &FxHashMap<u64, Vec<(Var, Poly)>>,
+    seen: &FxHashMap<u64, Vec<Standard>>,
     index: usize,
 ) -> Option<Vec<Conjecture>> {
     let Definition::Divide(dividend, m) = &system.definitions[index] else {
@@ -95,8 +103,11 @@ fn skipped_sums(
     let runs = samples.runs(selection);
     let (hash, ..) = signature(runs.map(|run| (-&run[x]).rem_euclid(m).into()))?;
     let carry = Poly::term(Monomial::of(quotient(index)), m.clone());
-    let dropped = seen.get(&hash)?.iter().filter(|(y, _)| !system.is_used[*y]);
-    let conjectures = dropped.filter_map(|(y, _)| {
+    let dropped = seen
+        .get(&hash)?
+        .iter()
+        .filter(|(y, ..)| !system.is_used[*y]);
+    let conjectures = dropped.filter_map(|(y, ..)| {
         let poly = &(&Poly::var(x) + &Poly::var(*y)) - &carry;
         Some(Conjecture {
             poly: poly.plus(-samples.constant(selection, &poly)?),

@@ -5,9 +5,10 @@ use itertools::Itertools;
 
 use crate::ledger::{Case, FactId, Ledger, Multiple, Outline, Reason};
 use crate::poly::Poly;
+use crate::system::System;
 
 /// The certificate of a proof that has no hole.
-pub fn certificate(ledger: &Ledger, proof: &Case<Outline>) -> Certificate {
+pub fn certificate(system: &System, ledger: &Ledger, proof: &Case<Outline>) -> Certificate {
     let mut writer = Writer {
         ledger,
         is_needed: needed(ledger, proof),
@@ -15,7 +16,7 @@ pub fn certificate(ledger: &Ledger, proof: &Case<Outline>) -> Certificate {
         height: 0,
     };
     Certificate {
-        definitions: Vec::new(),
+        definitions: system.added.clone(),
         proof: writer.branch(proof),
     }
 }
