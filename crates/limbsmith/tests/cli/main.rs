@@ -3,6 +3,7 @@
 mod bad_input;
 mod build;
 mod long_search;
+mod manual;
 mod shipping;
 mod support;
 mod verify_file;
