@@ -1,7 +1,7 @@
 //! Compiled programs compute what the interpreter does.
 
-use ir::{Program, Signature};
-use limbsmith_search::{Executable, Target, compile, host_runs};
+use ir::{Access, Atom, Op, Program, Signature, Statement};
+use limbsmith_search::{Cpu, Error, Executable, Register, Target, compile, host_runs, statistics};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use x86::Routine;
@@ -43,4 +43,71 @@ fn random_programs_agree_with_the_interpreter() {
         let routine = compile(&program, &signature, &target).unwrap();
         assert_computes(&routine, &program, &signature, &target, seed);
     }
+}
+
+#[test]
+fn a_program_of_fifty_thousand_statements_compiles() {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    let (mut signature, target) = (random::signature(rng), Target::default());
+    // Many outputs keep most statements alive.
+    signature.parameters.push(random::array("many", 64, 20_000, Access::Write));
+    let program = random::program(rng, &signature, 50_000);
+    let routine = compile(&program, &signature, &target).unwrap();
+    assert!(statistics(&routine).instructions > 30_000);
+    assert_computes(&routine, &program, &signature, &target, 1);
+}
+
+#[test]
+fn reserved_registers_and_missing_extensions_are_never_used() {
+    use iced_x86::{CpuidFeature, Decoder, InstructionInfoFactory, Register::{R14, R15}};
+    let target = Target {
+        cpu: Cpu::Baseline,
+        reserved: vec![Register::R14, Register::R15],
+        red_zone: false,
+        ..Target::default()
+    };
+    let mut factory = InstructionInfoFactory::new();
+    for seed in 0..50 {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let signature = random::signature(rng);
+        let routine = compile(&random::program(rng, &signature, 300), &signature, &target).unwrap();
+        for instruction in Decoder::new(64, &routine.code, 0) {
+            let mut registers = factory.info(&instruction).used_registers().iter();
+            assert!(registers.all(|used| ![R14, R15].contains(&used.register().full_register())));
+            let extensions = [CpuidFeature::ADX, CpuidFeature::BMI1, CpuidFeature::BMI2];
+            assert!(!instruction.cpuid_features().iter().any(|f| extensions.contains(f)));
+            let on_stack = instruction.memory_base() == iced_x86::Register::RSP;
+            assert!(!on_stack || instruction.memory_displacement64() as i64 >= 0);
+        }
+    }
+}
+
+#[test]
+fn malformed_programs_and_impossible_targets_are_refused() {
+    let signature = Signature { parameters: Vec::new(), returns: Some(64), may_alias: Vec::new() };
+    let program = |bits, op, output| Program {
+        inputs: Vec::new(),
+        statements: vec![Statement { bits, op }],
+        outputs: vec![output],
+    };
+    let (one, result) = (Atom::Const(1), Atom::Low(0));
+    for malformed in [
+        program(64, Op::NonZero(result), result),
+        program(64, Op::NonZero(Atom::Input(0)), result),
+        program(64, Op::Shl(one, 64), result),
+        program(0, Op::NonZero(one), result),
+        program(64, Op::NonZero(one), Atom::Low(1)),
+        Program::default(),
+    ] {
+        let refusal = compile(&malformed, &signature, &Target::default());
+        assert!(matches!(refusal, Err(Error::Malformed(_))), "{malformed:?}");
+    }
+    let reserving = |reserved: &[Register]| {
+        let target = Target { reserved: reserved.to_vec(), ..Target::default() };
+        compile(&program(64, Op::NonZero(one), result), &signature, &target)
+    };
+    use Register::*;
+    assert!(reserving(&[R14, R15]).is_ok());
+    assert!(matches!(reserving(&[Rdx]), Err(Error::ReservedRegister(Rdx))));
+    assert!(matches!(reserving(&[Rbx, Rbp, R11, R12, R13, R14, R15]), Err(Error::TooFewRegisters(_))));
 }

@@ -1,5 +1,7 @@
 //! The back end, tested by running what it makes.
 
+mod bytes;
 mod compile;
+mod encoding;
 mod random;
 mod search;
