@@ -177,7 +177,6 @@ fn code(instruction: &Instruction) -> Code {
         M::Adox => Adox_r64_rm64,
         M::Neg => Neg_rm64,
         M::Not => Not_rm64,
-        M::Test => Test_rm64_r64,
         M::Bt => Bt_rm64_imm8,
         M::Clc => Clc,
         M::Set(Flag::Carry) => Setb_rm8,

@@ -161,7 +161,7 @@ pub enum Mnemonic {
     /// The 32-bit `xor` of a register with itself.
     Clear,
     Add, Adc, Adcx, Adox, Sub, Sbb, Cmp, Neg,
-    And, Or, Xor, Not, Test, Bt, Clc,
+    And, Or, Xor, Not, Bt, Clc,
     Set(Flag),
     /// A move if the flag has this value.
     Cmov(Flag, bool),

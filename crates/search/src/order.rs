@@ -36,6 +36,33 @@ pub fn leaves_flags(graph: &Graph, node: usize, target: &Target) -> bool {
     }
 }
 
+/// Brings products forward, by up to `reach` places, so that two additions at most part them.
+///
+/// The multiplier then has work while the additions catch up. On Zen 3 it also keeps `adcx` and
+/// `adox` off the multiplier's port.
+pub fn space_products(graph: &Graph, order: &mut [u32], reach: usize) {
+    let is_product =
+        |node: u32| matches!(graph.nodes[node as usize].kind, Kind::Mul | Kind::MulLow);
+    let mut additions = 0;
+    for position in 0..order.len() {
+        let ahead = &mut order[position..];
+        let next = ahead
+            .iter()
+            .take(reach + 1)
+            .position(|&node| is_product(node));
+        if let Some(next) = next.filter(|_| additions >= 2) {
+            let mut needs = graph.predecessors(ahead[next] as usize);
+            if !needs.any(|node| ahead[..next].contains(&(node as u32))) {
+                ahead[..=next].rotate_right(1);
+            }
+        }
+        additions = match ahead[0] {
+            node if is_product(node) => 0,
+            node => additions + usize::from(graph.nodes[node as usize].is_add()),
+        };
+    }
+}
+
 /// Moves each store to the first place where its value exists and what it overwrites is dead.
 fn place_stores(graph: &Graph, order: &[usize]) -> Vec<u32> {
     let mut keyed = Vec::with_capacity(order.len());

@@ -1,8 +1,11 @@
 //! The decisions that turn a graph into code. They are plain data, so they can be stored.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use crate::graph::Graph;
+use crate::graph::{Graph, Kind};
+use crate::order::space_products;
 
 /// Departures from the generator's defaults at one operation. Every combination gives right code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,10 +24,18 @@ impl Choices {
     pub const COPY: Choices = Choices(16);
     /// Spill the value whose next use is second furthest.
     pub const SPILL: Choices = Choices(32);
+    /// Start two chains on flags that are known to be clear, without clearing them again.
+    pub const REUSE: Choices = Choices(64);
+    /// Load a 64-bit constant as an immediate, and not from memory.
+    pub const IMMEDIATE: Choices = Choices(128);
 
     #[inline]
     pub fn has(self, choice: Choices) -> bool {
         self.0 & choice.0 != 0
+    }
+
+    pub fn set(&mut self, choice: Choices, wanted: bool) {
+        self.0 = self.0 & !choice.0 | if wanted { choice.0 } else { 0 };
     }
 
     pub fn flip(&mut self, choice: Choices) {
@@ -56,6 +67,45 @@ impl Schedule {
             choices: vec![Choices::default(); graph.nodes.len()],
             saved_registers: Schedule::ALL_SAVED,
             vector_spills: false,
+        }
+    }
+
+    /// Makes or drops a choice at each operation of some kinds, in a stretch of the order.
+    pub(crate) fn choose(
+        &mut self,
+        graph: &Graph,
+        stretch: Range<usize>,
+        kinds: impl Fn(Kind) -> bool,
+        choice: Choices,
+        wanted: bool,
+    ) {
+        for &node in &self.order[stretch] {
+            if kinds(graph.nodes[node as usize].kind) {
+                self.choices[node as usize].set(choice, wanted);
+            }
+        }
+    }
+
+    /// Spaces the products of a stretch, and prefers `adcx` to `add` and `adc`: `throughout` the
+    /// stretch, or else only among products.
+    pub(crate) fn space(
+        &mut self,
+        graph: &Graph,
+        stretch: Range<usize>,
+        reach: usize,
+        throughout: bool,
+    ) {
+        const NEAR: usize = 4;
+        let order = &mut self.order[stretch];
+        space_products(graph, order, reach);
+        for (position, &node) in order.iter().enumerate() {
+            let around = &order[position.saturating_sub(NEAR)..order.len().min(position + NEAR)];
+            let near = around
+                .iter()
+                .any(|&node| graph.nodes[node as usize].kind == Kind::Mul);
+            if graph.nodes[node as usize].is_add() {
+                self.choices[node as usize].set(Choices::FORM, throughout || near);
+            }
         }
     }
 

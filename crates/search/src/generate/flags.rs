@@ -2,7 +2,7 @@
 
 use super::{Generator, Home};
 use crate::graph::Value;
-use crate::instruction::{Flag, Mnemonic, Operand, Register};
+use crate::instruction::{Address, Flag, Instruction, Mnemonic, Operand, Register};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FlagState {
@@ -102,22 +102,38 @@ impl Generator<'_> {
         self.flags = [FlagState::Zero; 2];
     }
 
-    /// Clears both flags, by an instruction that waits for nothing if a register is to be had.
+    /// Clears both flags, if possible by the `xor` of a register that is free, which waits for nothing.
     pub(super) fn clear_flags(&mut self) {
         self.clobber_flags();
-        let zero = self.registers(Value::ZERO).first().or_else(|| self.spare());
-        let multiplier = (self.numeric & self.claimed()).first();
-        if let (None, Some(any)) = (zero, multiplier) {
-            self.emit(Mnemonic::Test, &[any.into(), any.into()]);
-            self.flags = [FlagState::Zero; 2];
-            return;
+        if let Some(register) = self.registers(Value::ZERO).first().or_else(|| self.spare()) {
+            self.clear(register);
+            let wanted = self.needed(Value::ZERO);
+            return self.define(if wanted { Value::ZERO } else { Value::NONE }, register);
         }
-        let locked = self.locked;
-        let register = zero.unwrap_or_else(|| self.allocate());
-        self.locked = locked;
-        self.clear(register);
-        let wanted = self.needed(Value::ZERO);
-        self.define(if wanted { Value::ZERO } else { Value::NONE }, register);
+        if let Some((index, register)) = self.recently_free() {
+            let clear = Instruction::new(Mnemonic::Clear, &[register.into()]);
+            self.listing.instructions.insert(index, clear);
+        } else {
+            self.emit(Mnemonic::Cmp, &[Register::Rdx.into(); 2]);
+        }
+        self.flags = [FlagState::Zero; 2];
+    }
+
+    /// A recent instruction that overwrote a register without reading it, since when the flags
+    /// have been neither read nor written.
+    fn recently_free(&self) -> Option<(usize, Register)> {
+        use Mnemonic::{Mov, Mulx, Store};
+        let recent = self.listing.instructions.iter().enumerate().rev().take(8);
+        let mut neutral = recent.take_while(|(_, i)| matches!(i.mnemonic, Mov | Mulx | Store(_)));
+        neutral.find_map(|(index, instruction)| {
+            let (written, source) = match (instruction.mnemonic, instruction.operands) {
+                (Mulx, [Operand::Register(high), _, source]) if high != Register::Rdx => (high, source),
+                (Mov, [Operand::Register(written), source, _]) => (written, source),
+                _ => return None,
+            };
+            let reads = matches!(source, Operand::Register(r) | Operand::Memory(Address::Based(r, _)) if r == written);
+            (!reads).then_some((index, written))
+        })
     }
 
     /// Clears one flag and leaves the other alone. OF must be defined.

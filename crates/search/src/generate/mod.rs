@@ -69,8 +69,6 @@ struct Generator<'a> {
     unopened: Registers,
     /// Registers that this function has written.
     written: Registers,
-    /// Registers last written with a number, and so neither with an address nor by the caller.
-    numeric: Registers,
 
     slots: u32,
     free_slots: Vec<u32>,
@@ -117,7 +115,6 @@ impl<'a> Generator<'a> {
             open: target.usable().without(target.callee_saved()),
             unopened: target.usable() & target.callee_saved(),
             written: Registers::NONE,
-            numeric: Registers::NONE,
             slots: 0,
             free_slots: Vec::new(),
             vectors: 0,

@@ -2,7 +2,7 @@
 
 use super::{Generator, Home};
 use crate::graph::{Cell, Origin, Value};
-use crate::instruction::{Address, Mnemonic, Operand, Register, Registers};
+use crate::instruction::{Address, Mnemonic, Operand, Register, Registers, immediate};
 use crate::schedule::Choices;
 
 impl Generator<'_> {
@@ -46,10 +46,6 @@ impl Generator<'_> {
     pub(super) fn define(&mut self, value: Value, register: Register) {
         self.release(register);
         self.written = self.written | register;
-        self.numeric = match self.is_pointer(value) {
-            true => self.numeric.without(register),
-            false => self.numeric | register,
-        };
         if value.exists() {
             self.holders[register as usize] = value;
             self.locations[value.index()].registers = self.registers(value) | register;
@@ -235,6 +231,11 @@ impl Generator<'_> {
                 return self.clear(register);
             }
             (Some(source), _) => (Mnemonic::Mov, source.into()),
+            (_, Home::Constant(constant))
+                if is_long(constant) && !self.chose(Choices::IMMEDIATE) =>
+            {
+                (Mnemonic::Mov, self.pooled(constant).into())
+            }
             (_, Home::Constant(constant)) => (Mnemonic::Mov, Operand::Immediate(constant as i64)),
             (_, Home::Cell(cell)) if cell.bytes == 8 => (Mnemonic::Mov, self.address(cell).into()),
             (_, Home::Cell(cell)) => (Mnemonic::Movzx(cell.bytes), self.address(cell).into()),
@@ -320,14 +321,20 @@ impl Generator<'_> {
         (self.overwrite_cost(b) < self.overwrite_cost(a)) != self.chose(Choices::SWAP)
     }
 
+    fn dies_before_next_product(&self, value: Value) -> bool {
+        !value.exists() || self.plan.lives[value.index()].last_use < self.ahead().product
+    }
+
     /// An empty register for a result: the one where it will be wanted, if that is free.
     pub(super) fn allocate_for(&mut self, result: Value) -> Register {
         let wanted = match result {
             _ if self.is_next_multiplier(result) => Register::Rdx,
             _ if result.exists() && result == self.graph.returned => Register::Rax,
+            _ if self.spare().is_none() && self.dies_before_next_product(result) => Register::Rdx,
             _ => return self.allocate(),
         };
-        let free = !self.occupied.contains(wanted) || self.is_redundant(wanted);
+        let awaited = self.is_next_multiplier(self.holder(wanted));
+        let free = !self.occupied.contains(wanted) || self.is_redundant(wanted) && !awaited;
         if !free || self.locked.contains(wanted) {
             return self.allocate();
         }
@@ -335,9 +342,29 @@ impl Generator<'_> {
         wanted
     }
 
+    /// Spills an operand and gives its register, if a copy of it would spill a value needed sooner.
+    fn spill_operand(&mut self, value: Value) -> Option<Register> {
+        let register = self.registers(value).without(self.claimed()).first()?;
+        if self.home(value) != Home::None
+            || self.chose(Choices::COPY)
+            || self.without_spill().is_some()
+        {
+            return None;
+        }
+        let operands =
+            self.graph.nodes[self.schedule.order[self.position as usize] as usize].operands;
+        let next_use = self.ahead().next_uses[operands.iter().position(|&v| v == value)?];
+        let victim = self.holder(self.victim()?);
+        (next_use >= self.next_use(victim)).then(|| {
+            self.spill(value, register);
+            register
+        })
+    }
+
     /// A locked register with a copy of the value, to be overwritten by the result.
     pub(super) fn writable(&mut self, value: Value, result: Value) -> Register {
-        let register = self.expendable(value).unwrap_or_else(|| {
+        let at_hand = self.expendable(value).or_else(|| self.spill_operand(value));
+        let register = at_hand.unwrap_or_else(|| {
             let register = self.allocate_for(result);
             self.fetch(register, value);
             register
@@ -392,4 +419,9 @@ impl Generator<'_> {
             false => self.two_address(mnemonic, a, b, result),
         }
     }
+}
+
+/// Whether moving the constant as an immediate takes ten bytes, and an arithmetic unit.
+fn is_long(constant: u64) -> bool {
+    u32::try_from(constant).is_err() && immediate(constant).is_none()
 }

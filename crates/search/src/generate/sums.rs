@@ -62,7 +62,7 @@ impl Generator<'_> {
     fn must_keep_overflow(&self, node: &Node) -> bool {
         let awaited =
             self.flag(Flag::Overflow) == FlagState::Zero && self.chain_is_overlapped(node);
-        let chosen = self.chose(Choices::FORM) && node.carry_in().exists();
+        let chosen = self.chose(Choices::FORM);
         self.target.has_adx() && (self.live_carry(Flag::Overflow).is_some() || awaited || chosen)
     }
 
@@ -72,13 +72,18 @@ impl Generator<'_> {
             return None;
         }
         if !self.flags_are_live() {
-            if !self.chain_is_overlapped(node) {
+            let overlapped = self.chain_is_overlapped(node);
+            if !overlapped && !self.chose(Choices::FORM) {
                 return None;
             }
-            if self.flags != [FlagState::Zero; 2] || !self.chose(Choices::FORM) {
+            if self.flags != [FlagState::Zero; 2] || !self.chose(Choices::REUSE) {
                 self.clear_flags();
             }
-            return Some(self.first_of_two_flags(node));
+            return Some(if overlapped {
+                self.first_of_two_flags(node)
+            } else {
+                Flag::Carry
+            });
         }
         let wanted_at = |flag| match self.live_carry(flag) {
             Some(carry) if self.plan.lives[carry.index()].chain_end > self.position => {
@@ -113,7 +118,7 @@ impl Generator<'_> {
         let at_hand = |value| !self.registers(value).is_empty() || self.immediate(value).is_some();
         let copies = self.overwrite_cost(a).min(self.overwrite_cost(b)) > 1;
         let saves_a_move = copies && at_hand(a) && at_hand(b);
-        if self.flags_are_live() || saves_a_move != self.chose(Choices::FORM) {
+        if self.flags_are_live() || saves_a_move != self.chose(Choices::VARIANT) {
             return self.scaled_add(a, b, 0, result);
         }
         self.clobber_flags();
@@ -181,18 +186,13 @@ impl Generator<'_> {
     /// set first.
     fn mask_of_carry(&mut self, result: Value) {
         self.save_flag(Flag::Overflow);
-        let register = self.destination_of_mask(result);
+        let register = self.allocate_for(result);
+        if self.chose(Choices::VARIANT) {
+            self.emit(Mnemonic::Mov, &[register.into(), Operand::Immediate(0)]);
+        }
         self.emit(Mnemonic::Sbb, &[register.into(), register.into()]);
         self.define(result, register);
         self.set_flag(Flag::Overflow, Value::NONE);
-    }
-
-    fn destination_of_mask(&mut self, result: Value) -> crate::Register {
-        let register = self.allocate_for(result);
-        if !self.numeric.contains(register) || self.chose(Choices::VARIANT) {
-            self.emit(Mnemonic::Mov, &[register.into(), Operand::Immediate(0)]);
-        }
-        register
     }
 
     pub(super) fn select(&mut self, node: &Node) {

@@ -1,8 +1,9 @@
 //! What instructions cost on each family of processors.
 //!
 //! Latencies, micro-operation counts and ports are those of LLVM 14's scheduling models `znver3`
-//! and `icelake-server`, as `llvm-mca -instruction-tables` prints them. Where a row departs from
-//! that source, its comment says so.
+//! and `icelake-server`, as `llvm-mca -instruction-tables` prints them. Where a figure departs from
+//! that source, its comment says so. *Timed* figures come from loops of a few instructions on a
+//! Zen 3, and *fitted* ones from 366 field multiplications and squarings timed there.
 
 /// Instructions that cost alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +12,8 @@ pub enum Class {
     Move,
     Simple,
     WithCarry,
+    /// `adcx` and `adox`.
+    WithOneFlag,
     Conditional,
     Shift,
     DoubleShift,
@@ -21,14 +24,22 @@ pub enum Class {
     Branch,
 }
 
+/// How a micro-operation gets one of a set of the four arithmetic ports.
+#[derive(Clone, Copy, Debug)]
+pub enum Port {
+    /// Whichever is free first.
+    Any(u8),
+    /// Each in turn, whether or not it is busy.
+    InTurn(u8),
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
     /// The issue slots taken.
     pub slots: u32,
     /// Cycles until the result. The high half of a wide product takes one more.
     pub latency: u32,
-    /// For each micro-operation, the set of arithmetic ports that can run it.
-    pub ports: &'static [u8],
+    pub ports: &'static [Port],
 }
 
 /// A family of processors.
@@ -39,14 +50,19 @@ pub struct Family {
     pub(super) issue_width: u32,
     pub(super) loads_per_cycle: u8,
     pub(super) stores_per_cycle: u8,
-    /// Also the time from a store to a load of the same word.
     pub(super) load_latency: u32,
+    /// The time from a store to a `mov` from the same word, and to any other use of that word.
+    pub(super) forwarding_latency: [u32; 2],
+    /// The port that the high half of a wide product takes as it leaves the multiplier.
+    pub(super) high_half_port: u8,
     /// How many instructions can wait for their operands.
     pub(super) scheduler_size: u32,
+    /// How many instructions can be under way.
+    pub(super) window: usize,
     pub(super) cost: fn(Class) -> Cost,
 }
 
-const fn cost(slots: u32, latency: u32, ports: &'static [u8]) -> Cost {
+const fn cost(slots: u32, latency: u32, ports: &'static [Port]) -> Cost {
     Cost {
         slots,
         latency,
@@ -60,21 +76,28 @@ impl Family {
         name: "Zen 3",
         issue_width: 6,
         loads_per_cycle: 3,
-        stores_per_cycle: 2,
+        // Timed. The source has 2.
+        stores_per_cycle: 1,
         load_latency: 5,
-        // The source has 96 entries, which loads and stores share. They are not counted here.
-        scheduler_size: 64,
+        // Timed, and fitted.
+        forwarding_latency: [0, 8],
+        // Timed: `mulx` and `cmov` delay each other, and `imul` and `cmov` do not.
+        high_half_port: 0b0001,
+        // Fitted. The source has 96 entries, which loads and stores share.
+        scheduler_size: 48,
+        window: 256,
+        // Fitted: which ports are dealt in turn, and those of `adcx`. So between wide products
+        // `adcx` and `adox` cost less than `add` and `adc`.
         cost: |class| match class {
-            Class::Move => cost(1, 0, &[]),
-            // The source holds a port for four cycles with a carry. One fits our timings.
-            Class::Simple | Class::WithCarry => cost(1, 1, &[0b1111]),
-            Class::Conditional | Class::Branch => cost(1, 1, &[0b1001]),
-            Class::Shift => cost(1, 1, &[0b0110]),
-            Class::DoubleShift => cost(4, 2, &[0b0110; 3]),
-            Class::ScaledSum => cost(2, 2, &[0b1111]),
-            Class::LowProduct => cost(1, 3, &[0b0010]),
-            Class::WideProduct => cost(2, 3, &[0b0010]),
-            Class::Vector => cost(1, 1, &[0b1_0000]),
+            Class::Move | Class::Vector => cost(1, u32::from(class == Class::Vector), &[]),
+            Class::Simple | Class::WithCarry => cost(1, 1, &[Port::InTurn(0b1111)]),
+            Class::WithOneFlag => cost(1, 1, &[Port::Any(0b1110)]),
+            Class::Conditional | Class::Branch => cost(1, 1, &[Port::InTurn(0b1001)]),
+            Class::Shift => cost(1, 1, &[Port::InTurn(0b0110)]),
+            Class::DoubleShift => cost(4, 2, &[Port::Any(0b0110); 3]),
+            Class::ScaledSum => cost(2, 2, &[Port::InTurn(0b1111)]),
+            Class::LowProduct => cost(1, 3, &[Port::Any(0b0010)]),
+            Class::WideProduct => cost(2, 3, &[Port::Any(0b0010)]),
         },
     };
 
@@ -86,17 +109,22 @@ impl Family {
         loads_per_cycle: 2,
         stores_per_cycle: 1,
         load_latency: 5,
+        forwarding_latency: [5, 5],
+        high_half_port: 0b0100,
         scheduler_size: 60,
+        window: 224,
         cost: |class| match class {
             Class::Move => cost(1, 0, &[]),
-            Class::Simple => cost(1, 1, &[0b1111]),
-            Class::WithCarry | Class::Conditional | Class::Shift | Class::Branch => {
-                cost(1, 1, &[0b1001])
-            }
-            Class::DoubleShift | Class::LowProduct => cost(1, 3, &[0b0010]),
-            Class::ScaledSum => cost(1, 1, &[0b0110]),
-            Class::WideProduct => cost(2, 3, &[0b0010, 0b0100]),
-            Class::Vector => cost(1, 2, &[0b0101]),
+            Class::Simple => cost(1, 1, &[Port::Any(0b1111)]),
+            Class::WithCarry
+            | Class::WithOneFlag
+            | Class::Conditional
+            | Class::Shift
+            | Class::Branch => cost(1, 1, &[Port::Any(0b1001)]),
+            Class::DoubleShift | Class::LowProduct => cost(1, 3, &[Port::Any(0b0010)]),
+            Class::ScaledSum => cost(1, 1, &[Port::Any(0b0110)]),
+            Class::WideProduct => cost(2, 3, &[Port::Any(0b0010)]),
+            Class::Vector => cost(1, 2, &[Port::Any(0b0101)]),
         },
     };
 

@@ -76,15 +76,19 @@ pub fn estimate(routine: &Routine, family: &Family) -> Estimate {
     }
 }
 
-/// One figure to rank routines by, the same on every machine: the mean over all families of the
+/// One figure to rank routines by, the same on every machine: a weighted mean over all families of the
 /// simulated latency, the simulated throughput and the issue time.
 ///
 /// The issue time stands for a core that is shared with another thread.
 pub fn static_cost(routine: &Routine) -> f64 {
+    cost_on(routine, &Family::ALL)
+}
+
+pub(crate) fn cost_on(routine: &Routine, families: &[Family]) -> f64 {
     let steps = trace::trace(routine);
     let on = |family: &Family| {
         let simulated = [true, false].map(|c| simulate::cycles_per_call(&steps, family, c));
-        (simulated[0] + simulated[1] + issue_cycles(&steps, family)) / 3.0
+        0.4 * (simulated[0] + simulated[1]) + 0.2 * issue_cycles(&steps, family)
     };
-    Family::ALL.iter().map(on).sum::<f64>() / Family::ALL.len() as f64
+    families.iter().map(on).sum::<f64>() / families.len() as f64
 }

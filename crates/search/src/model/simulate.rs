@@ -3,11 +3,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::family::Family;
+use super::family::{Class, Family, Port};
 use super::trace::{RESOURCES, Step, Word};
 
-/// The issue slots that a caller spends on a call and its arguments.
-const CALL_SLOTS: u32 = 5;
+/// The issue slots that a call, its arguments and two taken branches cost.
+const CALL_SLOTS: u32 = 20;
+/// The cycles from the start of a wide product until its high half takes a port.
+const HIGH_HALF_DELAY: usize = 3;
 /// The calls simulated. The first only fills the pipeline.
 const CALLS: u32 = 3;
 
@@ -27,9 +29,13 @@ struct Core<'a> {
     cycles: Vec<Cycle>,
     ready: [u32; RESOURCES],
     stored: FxHashMap<Word, u32>,
+    /// For each set of ports that is dealt in turn, the last one dealt.
+    dealt: [u8; 16],
     now: u32,
     slots_taken: u32,
     waiting: u32,
+    /// When each instruction so far retired.
+    retired: Vec<u32>,
     finish: u32,
 }
 
@@ -67,9 +73,11 @@ impl<'a> Core<'a> {
             cycles: Vec::new(),
             ready: [0; RESOURCES],
             stored: FxHashMap::default(),
+            dealt: [0; 16],
             now: 0,
             slots_taken: 0,
             waiting: 0,
+            retired: Vec::new(),
             finish: 0,
         }
     }
@@ -96,20 +104,28 @@ impl<'a> Core<'a> {
         }
         self.slots_taken += slots;
         let width = self.family.issue_width;
-        while self.slots_taken > width || self.waiting >= self.family.scheduler_size {
+        let oldest = self.retired.len().checked_sub(self.family.window);
+        let room_at = oldest.map_or(0, |oldest| self.retired[oldest]);
+        while self.slots_taken > width
+            || self.waiting >= self.family.scheduler_size
+            || self.now < room_at
+        {
             self.slots_taken = self.slots_taken.saturating_sub(width);
             self.waiting -= u32::from(self.cycle(self.now).started);
             self.now += 1;
         }
     }
 
-    /// The first cycle from `time` on in which `take` finds room.
+    /// The first cycle from `time` on that has room, judging by it and those that follow.
     #[inline]
-    fn book(&mut self, mut time: u32, take: impl Fn(&mut Cycle) -> bool) -> u32 {
-        while !self.unlimited && !take(self.cycle(time)) {
+    fn first_cycle(&mut self, mut time: u32, has_room: impl Fn(&[Cycle]) -> bool) -> u32 {
+        loop {
+            self.cycle(time + HIGH_HALF_DELAY as u32);
+            if self.unlimited || has_room(&self.cycles[time as usize..]) {
+                return time;
+            }
             time += 1;
         }
-        time
     }
 
     fn ready(&self, resources: u64) -> u32 {
@@ -117,45 +133,71 @@ impl<'a> Core<'a> {
     }
 
     fn run(&mut self, step: &Step, chained: bool) {
-        let family = self.family;
-        let cost = (family.cost)(step.class);
+        let cost = (self.family.cost)(step.class);
         self.issue(cost.slots);
-        let take_one = |taken: &mut u8, limit| {
-            let room = *taken < limit;
-            *taken += u8::from(room);
-            room
-        };
         let mut start = self.ready(step.reads);
         if let Some(word) = step.load {
-            let stored = self.stored.get(&word).copied().unwrap_or(0);
-            let earliest = self.ready(step.addresses).max(stored);
-            let sent = self.book(earliest, |c| take_one(&mut c.loads, family.loads_per_cycle));
-            start = start.max(sent + family.load_latency);
+            start = start.max(self.load(word, step));
         }
-        for (index, &ports) in cost.ports.iter().enumerate() {
-            let booked = self.book(start, |cycle| {
-                let free = ports & !cycle.ports;
-                // The multiplier's port, bit 1, is taken last.
-                let preferred = if free == 0b10 { free } else { free & !0b10 };
-                cycle.ports |= preferred.checked_ilog2().map_or(0, |port| 1 << port);
-                free != 0
-            });
-            if index == 0 {
-                start = booked;
-                self.waiting += 1;
-                self.cycle(start).started += u8::from(!self.unlimited);
+        if let Some((&first, others)) = cost.ports.split_first() {
+            start = self.take_port(first, step.class == Class::WideProduct, start);
+            for &port in others {
+                self.take_port(port, false, start);
             }
+            self.waiting += 1;
+            self.cycle(start).started += u8::from(!self.unlimited);
         }
         let mut done = start + cost.latency;
         for resource in members(step.writes) {
             self.ready[resource] = done + (step.writes_late >> resource & 1) as u32;
         }
         if let Some(word) = step.store {
-            done = self.book(done, |c| take_one(&mut c.stores, family.stores_per_cycle));
             if matches!(word, Word::Stack(_)) || chained && matches!(word, Word::Array(_)) {
                 self.stored.insert(word, done);
             }
+            let limit = self.family.stores_per_cycle;
+            done = self.first_cycle(done, |cycles| cycles[0].stores < limit);
+            self.cycle(done).stores += u8::from(!self.unlimited);
         }
         self.finish = self.finish.max(done);
+        self.retired.push(self.finish);
+    }
+
+    /// When the loaded word arrives.
+    fn load(&mut self, word: Word, step: &Step) -> u32 {
+        let family = self.family;
+        let addressed = self.ready(step.addresses);
+        let sent = self.first_cycle(addressed, |cycles| cycles[0].loads < family.loads_per_cycle);
+        self.cycle(sent).loads += u8::from(!self.unlimited);
+        match self.stored.get(&word) {
+            Some(&stored) => {
+                sent.max(stored) + family.forwarding_latency[usize::from(step.class != Class::Move)]
+            }
+            None => sent + family.load_latency,
+        }
+    }
+
+    /// When the micro-operation starts.
+    fn take_port(&mut self, port: Port, wide: bool, earliest: u32) -> u32 {
+        let ports = match port {
+            Port::Any(ports) => ports,
+            Port::InTurn(ports) => {
+                let last = &mut self.dealt[usize::from(ports)];
+                let later = ports & !(*last << 1).saturating_sub(1);
+                *last = 1 << if later == 0 { ports } else { later }.trailing_zeros();
+                *last
+            }
+        };
+        let high_half = u8::from(wide) * self.family.high_half_port;
+        let fits = |cycles: &[Cycle]| {
+            ports & !cycles[0].ports != 0 && high_half & cycles[HIGH_HALF_DELAY].ports == 0
+        };
+        let start = self.first_cycle(earliest, fits);
+        let free = ports & !self.cycle(start).ports;
+        // The multiplier's port, bit 1, is taken last.
+        let preferred = if free == 0b10 { free } else { free & !0b10 };
+        self.cycle(start).ports |= preferred.checked_ilog2().map_or(0, |port| 1 << port);
+        self.cycle(start + HIGH_HALF_DELAY as u32).ports |= high_half;
+        start
     }
 }

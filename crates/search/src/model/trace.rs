@@ -112,9 +112,10 @@ fn class(instruction: &Instruction) -> Class {
         && !matches!(instruction.op1_kind(), OpKind::Register | OpKind::Memory);
     match instruction.mnemonic() {
         Mov if loads_constant => Class::Simple,
-        Xor if same => Class::Move,
+        Xor | Cmp if same => Class::Move,
         Mov | Push | Pop | Nop | Endbr64 | Clc => Class::Move,
-        Adc | Sbb | Adcx | Adox => Class::WithCarry,
+        Adc | Sbb => Class::WithCarry,
+        Adcx | Adox => Class::WithOneFlag,
         Shl | Shr | Sar | Rol | Ror | Shlx | Shrx | Sarx | Rorx | Bt => Class::Shift,
         Shld | Shrd => Class::DoubleShift,
         Lea if instruction.memory_index_scale() > 1 => Class::ScaledSum,

@@ -18,9 +18,9 @@ use ir::{Program, Signature};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::compile::starts;
+use crate::compile::Starts;
 use crate::lower::lower;
-use crate::{Error, Target, Timing, host_runs};
+use crate::{Error, Family, Target, Timing, host_runs};
 pub use api::{Budget, Finalist, Outcome, Progress, Settings, Standing, Stop};
 use climb::{Algorithm, Climber, Fate};
 use judge::{Examples, Judge};
@@ -29,8 +29,6 @@ use state::Saved;
 pub use state::State;
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
-/// The starts of one algorithm that are timed.
-const STARTS_PER_ALGORITHM: usize = 3;
 /// A start that takes this many times as long as the best gets no bet.
 const HOPELESS: f64 = 1.35;
 /// The searched routines that are returned, at most.
@@ -105,11 +103,20 @@ pub fn search(
 
 /// Every start, with the first algorithm's best first, and then every schedule to resume.
 fn entries<'a>(algorithms: &'a [Algorithm<'a>], resume: &State) -> Vec<Climber<'a>> {
-    let mut climbers = Vec::new();
+    let unsearched = |first: &'a Algorithm| {
+        Climber::new(
+            first,
+            Starts::new(first.graph, first.target, &Family::ALL).best(),
+        )
+    };
+    let mut climbers: Vec<Climber> = algorithms.first().map(unsearched).into_iter().collect();
     for algorithm in algorithms {
-        let starts = starts(algorithm.graph, algorithm.target).into_iter();
-        let starts = starts.take(STARTS_PER_ALGORITHM);
-        climbers.extend(starts.map(|start| Climber::new(algorithm, start.schedule)));
+        let starts = Starts::new(algorithm.graph, algorithm.target, &[Family::of_host()]).several();
+        climbers.extend(
+            starts
+                .into_iter()
+                .map(|start| Climber::new(algorithm, start)),
+        );
     }
     for saved in &resume.schedules {
         let fits = |algorithm: &&Algorithm| saved.schedule.fits(algorithm.graph);

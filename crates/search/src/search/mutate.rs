@@ -4,6 +4,7 @@
 //! where no carry is waiting in a flag. Whatever a moved operation depends on is dragged along.
 
 use std::mem::discriminant;
+use std::ops::Range;
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -41,10 +42,11 @@ impl<'a> Mutator<'a> {
         let mut position = rng.random_range(0..count);
         loop {
             match rng.random_range(0..100) {
-                0..30 => self.move_one(schedule, position, rng),
-                30..60 => self.move_chain(schedule, position, rng),
-                60..90 => self.flip_one(schedule, position, rng),
-                90..96 => self.flip_alike(schedule, position, rng),
+                0..36 => self.move_one(schedule, position, rng),
+                36..58 => self.move_chain(schedule, position, rng),
+                58..84 => self.flip_one(schedule, position, rng),
+                84..92 => self.flip_alike(schedule, position, rng),
+                92..97 => self.space(schedule, position, rng),
                 _ => self.change_storage(schedule, rng),
             }
             if rng.random_ratio(3, 4) {
@@ -58,13 +60,21 @@ impl<'a> Mutator<'a> {
 
     fn pick_choice(&self, node: usize, rng: &mut impl Rng) -> Choices {
         use Choices as C;
-        let relevant: &[Choices] = match self.graph.nodes[node].kind {
-            Kind::Add { .. } | Kind::Mask => {
-                &[C::SWAP, C::FORM, C::VARIANT, C::LOAD, C::COPY, C::SPILL]
+        let node = &self.graph.nodes[node];
+        let has_constant = node
+            .operands
+            .iter()
+            .any(|&v| self.graph.constant(v).is_some_and(|c| c >> 32 != 0));
+        let relevant: &[Choices] = match node.kind {
+            _ if has_constant && rng.random_ratio(1, 8) => &[C::IMMEDIATE],
+            Kind::Add { .. } if node.carry_in().exists() => {
+                &[C::SWAP, C::FORM, C::FORM, C::LOAD, C::COPY]
             }
+            Kind::Add { .. } => &[C::SWAP, C::FORM, C::VARIANT, C::LOAD, C::COPY, C::REUSE],
+            Kind::Mask => &[C::VARIANT, C::SPILL],
             Kind::Shift(..) => &[C::FORM, C::FORM, C::VARIANT, C::COPY, C::SPILL],
             Kind::Store(_) | Kind::ScaledAdd(_) | Kind::SwapBytes => &[C::SPILL],
-            _ => &[C::SWAP, C::FORM, C::LOAD, C::COPY, C::SPILL],
+            _ => &[C::SWAP, C::FORM, C::LOAD, C::LOAD, C::COPY, C::SPILL],
         };
         *relevant.choose(rng).expect("no list is empty")
     }
@@ -79,17 +89,19 @@ impl<'a> Mutator<'a> {
         let first = schedule.order[position] as usize;
         let choice = self.pick_choice(first, rng);
         let wanted = !schedule.choices[first].has(choice);
-        let kind = |node: usize| discriminant(&self.graph.nodes[node].kind);
-        let stretch = match rng.random() {
-            true => 0..schedule.order.len(),
-            false => position..schedule.order.len().min(position + 4 * distance(rng)),
-        };
-        for &node in &schedule.order[stretch] {
-            let choices = &mut schedule.choices[node as usize];
-            if kind(node as usize) == kind(first) && choices.has(choice) != wanted {
-                choices.flip(choice);
-            }
-        }
+        let alike = |kind| discriminant(&kind) == discriminant(&self.graph.nodes[first].kind);
+        schedule.choose(
+            self.graph,
+            stretch(schedule, position, rng),
+            alike,
+            choice,
+            wanted,
+        );
+    }
+
+    fn space(&self, schedule: &mut Schedule, position: usize, rng: &mut impl Rng) {
+        let stretch = stretch(schedule, position, rng);
+        schedule.space(self.graph, stretch, rng.random_range(0..10), rng.random());
     }
 
     fn change_storage(&self, schedule: &mut Schedule, rng: &mut impl Rng) {
@@ -201,4 +213,12 @@ impl<'a> Mutator<'a> {
 fn distance(rng: &mut impl Rng) -> usize {
     let limit = 1 << rng.random_range(0..=REACH.ilog2());
     rng.random_range(1..=limit)
+}
+
+/// The positions from this one on for a while, or now and then all of them.
+fn stretch(schedule: &Schedule, position: usize, rng: &mut impl Rng) -> Range<usize> {
+    match rng.random_ratio(1, 4) {
+        true => 0..schedule.order.len(),
+        false => position..schedule.order.len().min(position + 4 + 2 * distance(rng)),
+    }
 }

@@ -30,7 +30,10 @@ fn round_trip(len: usize, big_endian: bool, horner: bool) -> Program {
             };
             word = Atom::Low(push(&mut program, join));
         }
-        word = Atom::Low(push(&mut program, Op::Add(word, Atom::Const(1), Atom::Const(0))));
+        word = Atom::Low(push(
+            &mut program,
+            Op::Add(word, Atom::Const(1), Atom::Const(0)),
+        ));
         for index in start..start + count {
             let split = push(&mut program, Op::Split(word, 8));
             program.outputs[place(index)] = Atom::Low(split);
@@ -45,7 +48,10 @@ fn bytes_move_as_words() {
     let target = Target::default();
     for len in 1..=33 {
         let signature = Signature {
-            parameters: vec![array("out", 8, len, Access::Write), array("in", 8, len, Access::Read)],
+            parameters: vec![
+                array("out", 8, len, Access::Write),
+                array("in", 8, len, Access::Read),
+            ],
             returns: None,
             may_alias: vec![(0, 1)],
         };
@@ -56,7 +62,10 @@ fn bytes_move_as_words() {
             let per_word = if big_endian { 5 } else { 3 };
             let limit = 2 + per_word * (len / 8) + 5 * (len % 8) + 3 * (len % 8).min(1);
             let count = statistics(&routine).instructions;
-            assert!(count <= limit, "{count} instructions for {len} bytes ({big_endian}, {horner})");
+            assert!(
+                count <= limit,
+                "{count} instructions for {len} bytes ({big_endian}, {horner})"
+            );
         }
     }
 }

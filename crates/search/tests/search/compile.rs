@@ -50,7 +50,9 @@ fn a_program_of_fifty_thousand_statements_compiles() {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
     let (mut signature, target) = (random::signature(rng), Target::default());
     // Many outputs keep most statements alive.
-    signature.parameters.push(random::array("many", 64, 20_000, Access::Write));
+    signature
+        .parameters
+        .push(random::array("many", 64, 20_000, Access::Write));
     let program = random::program(rng, &signature, 50_000);
     let routine = compile(&program, &signature, &target).unwrap();
     assert!(statistics(&routine).instructions > 30_000);
@@ -59,7 +61,10 @@ fn a_program_of_fifty_thousand_statements_compiles() {
 
 #[test]
 fn reserved_registers_and_missing_extensions_are_never_used() {
-    use iced_x86::{CpuidFeature, Decoder, InstructionInfoFactory, Register::{R14, R15}};
+    use iced_x86::{
+        CpuidFeature, Decoder, InstructionInfoFactory,
+        Register::{R14, R15},
+    };
     let target = Target {
         cpu: Cpu::Baseline,
         reserved: vec![Register::R14, Register::R15],
@@ -75,7 +80,12 @@ fn reserved_registers_and_missing_extensions_are_never_used() {
             let mut registers = factory.info(&instruction).used_registers().iter();
             assert!(registers.all(|used| ![R14, R15].contains(&used.register().full_register())));
             let extensions = [CpuidFeature::ADX, CpuidFeature::BMI1, CpuidFeature::BMI2];
-            assert!(!instruction.cpuid_features().iter().any(|f| extensions.contains(f)));
+            assert!(
+                !instruction
+                    .cpuid_features()
+                    .iter()
+                    .any(|f| extensions.contains(f))
+            );
             let on_stack = instruction.memory_base() == iced_x86::Register::RSP;
             assert!(!on_stack || instruction.memory_displacement64() as i64 >= 0);
         }
@@ -84,7 +94,11 @@ fn reserved_registers_and_missing_extensions_are_never_used() {
 
 #[test]
 fn malformed_programs_and_impossible_targets_are_refused() {
-    let signature = Signature { parameters: Vec::new(), returns: Some(64), may_alias: Vec::new() };
+    let signature = Signature {
+        parameters: Vec::new(),
+        returns: Some(64),
+        may_alias: Vec::new(),
+    };
     let program = |bits, op, output| Program {
         inputs: Vec::new(),
         statements: vec![Statement { bits, op }],
@@ -103,11 +117,20 @@ fn malformed_programs_and_impossible_targets_are_refused() {
         assert!(matches!(refusal, Err(Error::Malformed(_))), "{malformed:?}");
     }
     let reserving = |reserved: &[Register]| {
-        let target = Target { reserved: reserved.to_vec(), ..Target::default() };
+        let target = Target {
+            reserved: reserved.to_vec(),
+            ..Target::default()
+        };
         compile(&program(64, Op::NonZero(one), result), &signature, &target)
     };
     use Register::*;
     assert!(reserving(&[R14, R15]).is_ok());
-    assert!(matches!(reserving(&[Rdx]), Err(Error::ReservedRegister(Rdx))));
-    assert!(matches!(reserving(&[Rbx, Rbp, R11, R12, R13, R14, R15]), Err(Error::TooFewRegisters(_))));
+    assert!(matches!(
+        reserving(&[Rdx]),
+        Err(Error::ReservedRegister(Rdx))
+    ));
+    assert!(matches!(
+        reserving(&[Rbx, Rbp, R11, R12, R13, R14, R15]),
+        Err(Error::TooFewRegisters(_))
+    ));
 }

@@ -11,7 +11,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::random;
 
 #[test]
-#[cfg_attr(not(all(target_arch = "x86_64", target_os = "linux")), ignore = "needs x86-64 binutils")]
+#[cfg_attr(
+    not(all(target_arch = "x86_64", target_os = "linux")),
+    ignore = "needs x86-64 binutils"
+)]
 fn the_gnu_assembler_picks_the_same_encodings() {
     let mut code = Vec::new();
     for seed in 0..150 {
@@ -29,12 +32,21 @@ fn the_gnu_assembler_picks_the_same_encodings() {
     }
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("code.s"), source).unwrap();
-    for command in ["as code.s -o code.o", "objcopy -O binary -j .text code.o code.bin"] {
+    for command in [
+        "as code.s -o code.o",
+        "objcopy -O binary -j .text code.o code.bin",
+    ] {
         let words: Vec<&str> = command.split(' ').collect();
-        let status = Command::new(words[0]).args(&words[1..]).current_dir(&folder).status();
+        let status = Command::new(words[0])
+            .args(&words[1..])
+            .current_dir(&folder)
+            .status();
         assert!(status.unwrap().success(), "{command}");
     }
     let assembled = fs::read(folder.path().join("code.bin")).unwrap();
-    let difference = code.iter().zip(&assembled).position(|(ours, theirs)| ours != theirs);
+    let difference = code
+        .iter()
+        .zip(&assembled)
+        .position(|(ours, theirs)| ours != theirs);
     assert_eq!((difference, assembled.len()), (None, code.len()));
 }
