@@ -113,7 +113,7 @@ impl<'a> Source<'a> {
                 Some(label) if index > 0 => label,
                 _ => symbol,
             };
-            let _ = writeln!(text, "{name}:\n\tCFI(.cfi_startproc) SEH(.seh_proc {name})");
+            let _ = writeln!(text, "{name}:\n\tUNWIND_BEGIN({name})");
             for (line, notes) in procedure.iter().zip(Frame::describe(procedure, self.abi)) {
                 if let Some(label) = &line.label {
                     let _ = writeln!(text, "{label}:");
@@ -123,7 +123,7 @@ impl<'a> Source<'a> {
                     let _ = writeln!(text, "\t{note}");
                 }
             }
-            text += "\tCFI(.cfi_endproc) SEH(.seh_endproc)\n";
+            text += "\tUNWIND_END\n";
         }
         let _ = writeln!(text, "\tSIZE({symbol})");
         if !function.routine.constants.is_empty() {

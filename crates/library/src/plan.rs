@@ -8,7 +8,7 @@ use crate::{Cpu, Error, Language, Machine, Options, Repr};
 
 /// The layout that the fixed rule picks. `--repr fastest` starts from it too.
 pub(crate) fn layout(prime: &Prime, options: &Options) -> Result<Layout, Error> {
-    if options.repr == Repr::Auto && options.limbs.is_none() && !options.emits(Language::X86) {
+    if options.repr == Repr::Auto && options.limbs.is_none() && targets(options).is_empty() {
         return Ok(field::choose_portable(prime.value(), options.word)?);
     }
     let kind = match options.repr {

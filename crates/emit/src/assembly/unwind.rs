@@ -3,10 +3,41 @@
 //! Generated procedures have one prologue, one epilogue and no path that skips either, so the
 //! frame at an instruction follows from the instructions above it.
 
+use std::fmt;
+
 use iced_x86::{Instruction, Mnemonic, OpKind, Register};
 use x86::Abi;
 
 use super::Line;
+
+/// A change to the frame. Each prints as a macro of `prelude.S`.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Note {
+    Push(Register),
+    Grow(i64),
+    Save(Register, i64),
+    /// The prologue has ended.
+    Body,
+    Restore(Register),
+    Shrink(i64),
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |register: Register| format!("%{register:?}").to_lowercase();
+        match *self {
+            Note::Push(register) => write!(f, "UNWIND_PUSH({})", name(register)),
+            Note::Grow(bytes) => write!(f, "UNWIND_GROW({bytes})"),
+            Note::Save(register, offset) => {
+                let kind = if register.is_xmm() { "_XMM" } else { "" };
+                write!(f, "UNWIND_SAVE{kind}({}, {offset})", name(register))
+            }
+            Note::Body => write!(f, "UNWIND_BODY"),
+            Note::Restore(register) => write!(f, "UNWIND_RESTORE({})", name(register)),
+            Note::Shrink(bytes) => write!(f, "UNWIND_SHRINK({bytes})"),
+        }
+    }
+}
 
 /// What is known of a procedure's frame so far.
 pub(super) struct Frame {
@@ -18,8 +49,8 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// The directives that follow each line of a procedure.
-    pub(super) fn describe(procedure: &[Line], abi: Abi) -> Vec<Vec<String>> {
+    /// The notes that follow each line of a procedure.
+    pub(super) fn describe(procedure: &[Line], abi: Abi) -> Vec<Vec<Note>> {
         let mut frame = Frame {
             abi,
             saved: Vec::new(),
@@ -27,13 +58,15 @@ impl Frame {
         };
         let instructions = procedure.iter().map(|line| &line.instruction);
         let mut notes: Vec<_> = instructions.map(|i| frame.step(i)).collect();
-        let in_prologue = |notes: &Vec<String>| notes.iter().any(|note| note.contains("SEH"));
+        let in_prologue = |notes: &Vec<Note>| {
+            matches!(notes[..], [Note::Push(_) | Note::Grow(_) | Note::Save(..)])
+        };
         let last = notes.iter().rposition(in_prologue).unwrap_or(0);
-        notes[last].push("SEH(.seh_endprologue)".into());
+        notes[last].push(Note::Body);
         notes
     }
 
-    fn step(&mut self, instruction: &Instruction) -> Vec<String> {
+    fn step(&mut self, instruction: &Instruction) -> Vec<Note> {
         let (first, second) = (instruction.op0_register(), instruction.op1_register());
         let on_stack = instruction.memory_base() == Register::RSP;
         let offset = instruction.memory_displacement64() as i64;
@@ -42,23 +75,24 @@ impl Frame {
             Mnemonic::Push if self.is_unsaved(first) => {
                 self.depth += 8;
                 self.saved.push((first, -self.depth));
-                let name = name(first);
-                vec![
-                    "CFI(.cfi_adjust_cfa_offset 8)".into(),
-                    format!("CFI(.cfi_rel_offset {name}, 0) SEH(.seh_pushreg {name})"),
-                ]
+                vec![Note::Push(first)]
             }
-            Mnemonic::Push => self.grow(8),
-            Mnemonic::Pop => [self.restore(first, 0), self.grow(-8)].concat(),
-            Mnemonic::Sub if first == Register::RSP => self.grow(immediate()),
-            Mnemonic::Add if first == Register::RSP => self.grow(-immediate()),
-            Mnemonic::Lea if first == Register::RSP && on_stack => self.grow(-offset),
+            Mnemonic::Push => vec![self.grow(8)],
+            Mnemonic::Pop => self
+                .restore(first, 0)
+                .into_iter()
+                .chain([self.grow(-8)])
+                .collect(),
+            Mnemonic::Sub if first == Register::RSP => vec![self.grow(immediate())],
+            Mnemonic::Add if first == Register::RSP => vec![self.grow(-immediate())],
+            Mnemonic::Lea if first == Register::RSP && on_stack => vec![self.grow(-offset)],
             Mnemonic::Mov | Mnemonic::Movaps | Mnemonic::Movups | Mnemonic::Movdqu if on_stack => {
-                if instruction.op0_kind() == OpKind::Memory {
+                let is_store = instruction.op0_kind() == OpKind::Memory;
+                Vec::from_iter(if is_store {
                     self.save(second, offset)
                 } else {
                     self.restore(first, offset)
-                }
+                })
             }
             _ => Vec::new(),
         }
@@ -74,34 +108,24 @@ impl Frame {
         preserved && self.saved.iter().all(|&(saved, _)| saved != register)
     }
 
-    fn grow(&mut self, bytes: i64) -> Vec<String> {
+    fn grow(&mut self, bytes: i64) -> Note {
         self.depth += bytes;
-        let mut note = format!("CFI(.cfi_adjust_cfa_offset {bytes})");
         if bytes > 0 {
-            note += &format!(" SEH(.seh_stackalloc {bytes})");
+            Note::Grow(bytes)
+        } else {
+            Note::Shrink(-bytes)
         }
-        vec![note]
     }
 
-    fn save(&mut self, register: Register, offset: i64) -> Vec<String> {
-        if !self.is_unsaved(register) {
-            return Vec::new();
-        }
-        self.saved.push((register, offset - self.depth));
-        let name = name(register);
-        let kind = if register.is_xmm() { "xmm" } else { "reg" };
-        vec![format!(
-            "CFI(.cfi_rel_offset {name}, {offset}) SEH(.seh_save{kind} {name}, {offset})"
-        )]
+    fn save(&mut self, register: Register, offset: i64) -> Option<Note> {
+        self.is_unsaved(register).then(|| {
+            self.saved.push((register, offset - self.depth));
+            Note::Save(register, offset)
+        })
     }
 
-    fn restore(&self, register: Register, offset: i64) -> Vec<String> {
+    fn restore(&self, register: Register, offset: i64) -> Option<Note> {
         let was_saved = self.saved.contains(&(register, offset - self.depth));
-        let note = was_saved.then(|| format!("CFI(.cfi_restore {})", name(register)));
-        note.into_iter().collect()
+        was_saved.then_some(Note::Restore(register))
     }
-}
-
-fn name(register: Register) -> String {
-    format!("%{register:?}").to_lowercase()
 }
