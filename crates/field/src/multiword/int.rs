@@ -5,6 +5,10 @@ use ir::{Atom, Builder};
 
 use super::{ZERO, bit_length, bits_of, power_of_two, words_of};
 
+/// The prover bounds a top word by the sum that made it, which may count carries that cannot all
+/// happen. So the builder is told a bound this much looser, and drops no high word on a finer one.
+const CARRY_MARGIN: u64 = 4;
+
 /// A number Σ wordᵢ·Wⁱ, where W is 2 to the builder's word size.
 #[derive(Clone, Debug, Default)]
 pub struct Int {
@@ -25,7 +29,8 @@ impl Int {
         let len = bit_length(&max).div_ceil(ir.bits());
         words.resize(len as usize, ZERO);
         if let Some(top) = words.last_mut() {
-            *top = ir.assume_at_most(*top, bits_of(&max, (len - 1) * ir.bits(), ir.bits()));
+            let exact = bits_of(&max, (len - 1) * ir.bits(), ir.bits());
+*top = ir.assume_at_most(*top, exact.saturating_add(CARRY_MARGIN));
         }
         Int { words, max }
     }
