@@ -210,6 +210,15 @@ impl<'a> Words<'a> {
         self.layout(Method::Montgomery, slack, self.len)
     }
 
+    /// With 4p ≤ R, values below 2p need no final subtraction.
+    fn usual_montgomery(&self) -> Layout {
+        self.montgomery(if self.spare_bits() >= 2 {
+            Slack::Below2P
+        } else {
+            Slack::BelowP
+        })
+    }
+
     fn saturated(&self, slack: Slack) -> Layout {
         self.layout(Method::Saturated, slack, 0)
     }
@@ -230,26 +239,25 @@ impl<'a> Words<'a> {
         bits_of(&successor, 0, self.word_bits) == 0 && 2 * products <= self.len
     }
 
-    /// Whether folding the high half of a product takes about one row, or a few shifts.
+    /// Whether folding the high half of a product takes about one row; or a few shifts, where
+    /// Montgomery's rounds would take as many and a final subtraction too.
     fn has_cheap_fold(&self) -> bool {
         let shape = Shape::of(self.p);
         let distance = shape.distance();
         let one_word = bit_length(&distance) <= self.word_bits;
         let sparse = Digits::SignedBits.count(&distance, self.word_bits) <= 4;
         let short = 2 * shape.gain() >= shape.exponent.max(self.word_bits / 2);
-        shape.is_below() && short && (one_word || sparse)
+        shape.is_below() && short && (one_word || (sparse && self.spare_bits() < 2))
     }
 
     fn best(&self) -> Layout {
-        let roomy = self.spare_bits() >= 2;
-        let extra_round = self.montgomery_with_extra_round();
-        match extra_round.filter(|_| self.has_cheap_rounds()) {
-            Some(layout) => layout,
-            None if self.has_cheap_fold() && !(roomy && self.has_cheap_rounds()) => {
-                self.saturated(self.loose())
-            }
-            None if roomy => self.montgomery(Slack::Below2P),
-            None => self.montgomery(Slack::BelowP),
+        if self.has_cheap_rounds() {
+            let extra_round = self.montgomery_with_extra_round().filter(|_| self.len > 2);
+            extra_round.unwrap_or_else(|| self.usual_montgomery())
+        } else if self.has_cheap_fold() {
+            self.saturated(self.loose())
+        } else {
+            self.usual_montgomery()
         }
     }
 }
@@ -303,8 +311,8 @@ fn usual_layout(p: &UBig, word_bits: u32, kind: Kind) -> Result<Layout, Error> {
 }
 
 /// Short limbs win where Karatsuba's method comes free with the reduction. For a δ small enough to
-/// scale a limb by, they win too if they are no more than the words, or if a compiler has to
-/// chain the carries, as it does at word size 32.
+/// scale a limb by, they win too if they are as few as the words and at most four, or if a
+/// compiler has to chain the carries, as it does at word size 32.
 fn short_limbs_if_better(words: &Words, compiled: bool) -> Option<Layout> {
     let shape = Shape::of(words.p);
     let scales = shape.is_below() && bit_length(&shape.distance()) <= words.word_bits / 4;
@@ -312,7 +320,7 @@ fn short_limbs_if_better(words: &Words, compiled: bool) -> Option<Layout> {
         return None;
     }
     let layout = usual_layout(words.p, words.word_bits, Kind::Solinas).ok()?;
-    let as_few = layout.limbs() == words.len as usize && !words.has_cheap_rounds();
+    let as_few = layout.limbs() == words.len as usize && words.len <= 4;
     let compiled = compiled || words.word_bits == 32;
     let free = unsaturated::folds_for_free(&layout.representation);
     (free && (shape.is_golden() || as_few || compiled)).then_some(layout)
@@ -373,12 +381,7 @@ pub fn contenders(p: &UBig, word_bits: u32) -> Vec<Layout> {
         return Vec::new();
     };
     let words = Words::fewest(p, word_bits);
-    let slack = if words.spare_bits() >= 2 {
-        Slack::Below2P
-    } else {
-        Slack::BelowP
-    };
-    let mut layouts = vec![usual, words.montgomery(slack)];
+    let mut layouts = vec![usual, words.usual_montgomery()];
     layouts.extend(words.montgomery_with_extra_round());
     if words.spare_bits() == 0 {
         layouts.push(words.montgomery(Slack::AnyValue));

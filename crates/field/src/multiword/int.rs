@@ -30,7 +30,7 @@ impl Int {
         words.resize(len as usize, ZERO);
         if let Some(top) = words.last_mut() {
             let exact = bits_of(&max, (len - 1) * ir.bits(), ir.bits());
-*top = ir.assume_at_most(*top, exact.saturating_add(CARRY_MARGIN));
+            *top = ir.assume_at_most(*top, exact.saturating_add(CARRY_MARGIN));
         }
         Int { words, max }
     }

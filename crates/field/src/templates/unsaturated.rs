@@ -82,12 +82,12 @@ impl Arithmetic for Unsaturated {
         })]
     }
 
-    fn products(&self, _: Style) -> Vec<Recipe<'_>> {
-        product::recipes(&self.radix)
+    fn products(&self, style: Style) -> Vec<Recipe<'_>> {
+        product::recipes(&self.radix, style)
     }
 
-    fn squares(&self, _: Style) -> Vec<Recipe<'_>> {
-        product::recipes(&self.radix)
+    fn squares(&self, style: Style) -> Vec<Recipe<'_>> {
+        product::recipes(&self.radix, style)
     }
 
     fn encode(&self, ir: &mut Builder, x: &Int, style: Style) -> Element {

@@ -8,7 +8,7 @@ use ir::{Atom, Builder};
 use super::columns::Columns;
 use super::radix::Radix;
 use crate::multiword::{Chains, Int, Scaling, Term, ZERO};
-use crate::templates::{Element, Recipe};
+use crate::templates::{Element, Recipe, Style};
 
 /// The order in which columns are carried.
 #[derive(Clone, Copy)]
@@ -51,13 +51,17 @@ impl Carries {
 }
 
 /// Algorithms for a·b, or for a² if they are given one operand.
-pub(in crate::templates) fn recipes(radix: &Radix) -> Vec<Recipe<'_>> {
+pub(in crate::templates) fn recipes(radix: &Radix, style: Style) -> Vec<Recipe<'_>> {
     let mut recipes = Vec::new();
     for carries in Carries::ALL {
         let name = format!("scaled operands, {}", carries.name());
-        recipes.push(Recipe::new(name, move |ir, operands| {
+        let recipe = Recipe::new(name, move |ir, operands| {
             scaled(ir, radix, operands, carries)
-        }));
+        });
+        // Clang lengthens the path when the low limbs of a long result are finished last.
+        let is_late =
+            matches!(carries, Carries::TopFirst) && style == Style::Portable && radix.len() > 4;
+        recipes.push(recipe.handicap(5 * u32::from(is_late)));
     }
     if radix.shape.is_golden()
         && radix.weights.get(radix.len() / 2) == Some(&(radix.shape.exponent / 2))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dashu_int::{IBig, UBig, ops::UnsignedAbs};
 use ir::Representation;
 
-use super::{Unsaturated, product};
+use super::Unsaturated;
 use crate::multiword::{bit_length, power_of_two};
 use crate::shape::Shape;
 use crate::templates::{Arithmetic, Style, build};
@@ -177,12 +177,12 @@ pub fn with_limbs(
 fn is_closed(representation: &Representation) -> bool {
     let arithmetic = Unsaturated::new(representation);
     let style = Style::Portable;
-    let products = || product::recipes(&arithmetic.radix);
+
     let functions = [
         (arithmetic.sums(style), 2),
         (arithmetic.differences(style), 2),
-        (products(), 2),
-        (products(), 1),
+        (arithmetic.products(style), 2),
+        (arithmetic.squares(style), 1),
     ];
     functions.iter().all(|(recipes, arity)| {
         recipes
