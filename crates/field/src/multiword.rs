@@ -45,6 +45,11 @@ pub fn bits_of(x: &UBig, from: u32, count: u32) -> u64 {
     (x >> from as usize) & mask
 }
 
+/// The least multiple of p that is at least x.
+pub fn multiple_above(p: &UBig, x: &UBig) -> UBig {
+    (x + p - 1u8) / p * p
+}
+
 /// 2^−bits modulo an odd p.
 pub fn inverse_power_of_two(bits: u32, p: &UBig) -> UBig {
     let halve = |x: UBig, _| if &x & 1u8 == 0 { x >> 1 } else { (x + p) >> 1 };

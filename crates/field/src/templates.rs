@@ -72,7 +72,7 @@ impl<'a> Recipe<'a> {
 trait Arithmetic {
     /// Algorithms for a + b.
     fn sums(&self, style: Style) -> Vec<Recipe<'_>>;
-    /// Algorithms for a − b. The first one never gives up.
+    /// Algorithms for a − b.
     fn differences(&self, style: Style) -> Vec<Recipe<'_>>;
     /// Algorithms for a·b.
     fn products(&self, style: Style) -> Vec<Recipe<'_>>;
@@ -80,11 +80,18 @@ trait Arithmetic {
     fn squares(&self, style: Style) -> Vec<Recipe<'_>>;
     /// The element for an integer of at most twice as many words as p, or of two words.
     fn encode(&self, ir: &mut Builder, x: &Int, style: Style) -> Element;
+    /// The number that the limbs spell, with any Montgomery factor still in it.
+    fn value(&self, ir: &mut Builder, a: &[Atom]) -> Int;
+    /// x mod p, for an x that is a few times an element's value at most.
+    fn canonical(&self, ir: &mut Builder, x: Int, style: Style) -> Int;
     /// The integer below p for an element.
-    fn decode(&self, ir: &mut Builder, a: &[Atom], style: Style) -> Int;
+    fn decode(&self, ir: &mut Builder, a: &[Atom], style: Style) -> Int {
+        self.residue(ir, a, style)
+    }
     /// An integer below p that is 0 just if the element is.
     fn residue(&self, ir: &mut Builder, a: &[Atom], style: Style) -> Int {
-        self.decode(ir, a, style)
+        let value = self.value(ir, a);
+        self.canonical(ir, value, style)
     }
 }
 

@@ -377,8 +377,11 @@ impl Arithmetic for Montgomery {
         packed::canonical(ir, x, &self.packed.p)
     }
 
-    fn residue(&self, ir: &mut Builder, a: &[Atom], _: Style) -> Int {
-        let value = self.packed.value(ir, a);
-        packed::canonical(ir, value, &self.packed.p)
+    fn value(&self, ir: &mut Builder, a: &[Atom]) -> Int {
+        self.packed.value(ir, a)
+    }
+
+    fn canonical(&self, ir: &mut Builder, x: Int, _: Style) -> Int {
+        packed::canonical(ir, x, &self.packed.p)
     }
 }

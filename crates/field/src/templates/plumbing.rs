@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use ir::{Atom, Builder, Operation, Program, Representation};
 
 use super::{Arithmetic, Style, input};
-use crate::multiword::{Int, ZERO, bit_length};
+use crate::multiword::{Int, ZERO, bit_length, multiple_above};
 
 /// The program for any operation but the five of arithmetic.
 pub(super) fn program(
@@ -55,10 +55,11 @@ pub(super) fn program(
             [first, second].concat()
         }
         Operation::Equal => {
-            let operands = [input(ir, representation), input(ir, representation)];
-            let subtract = arithmetic.differences(style).swap_remove(0).build;
-            let difference = subtract(ir, &operands).expect("the first subtraction never gives up");
-            let residue = arithmetic.residue(ir, &difference, style);
+            let (a, b) = (input(ir, representation), input(ir, representation));
+            let (a, b) = (arithmetic.value(ir, &a), arithmetic.value(ir, &b));
+            let offset = Int::constant(ir, &multiple_above(p, b.max()));
+            let difference = a.plus(ir, &offset, 0).minus(ir, &b, 0);
+            let residue = arithmetic.canonical(ir, difference, style);
             vec![residue.is_below(ir, &UBig::ONE)]
         }
         Operation::IsZero => {

@@ -8,7 +8,7 @@ use ir::{Atom, Builder, Representation};
 
 use super::packed::{self, Multiplication, Packed};
 use super::{Arithmetic, Element, Recipe, Style};
-use crate::multiword::{Int, Masks, Scaling, Term, ZERO, bit_length, power_of_two};
+use crate::multiword::{Int, Masks, Scaling, Term, ZERO, bit_length, multiple_above, power_of_two};
 use crate::shape::Shape;
 
 /// Elements that are congruent to their value.
@@ -64,13 +64,9 @@ impl Folding {
         let added = if self.shape.is_below() {
             folded
         } else {
-            self.multiple_above(&folded)
+            multiple_above(&self.p, &folded)
         };
         power_of_two(self.shape.exponent) - 1u8 + added
-    }
-
-    fn multiple_above(&self, x: &UBig) -> UBig {
-        (x + &self.p - 1u8) / &self.p * &self.p
     }
 
     fn fold(&self, ir: &mut Builder, x: &Int, scaling: Scaling) -> Int {
@@ -80,7 +76,7 @@ impl Folding {
             return low.plus_multiple(ir, &high, &self.shape.distance(), 0, scaling);
         }
         let folded = high.times(ir, &self.shape.distance(), scaling);
-        let offset = Int::constant(ir, &self.multiple_above(folded.max()));
+        let offset = Int::constant(ir, &multiple_above(&self.p, folded.max()));
         low.plus(ir, &offset, 0).minus(ir, &folded, 0)
     }
 
@@ -268,8 +264,11 @@ impl Arithmetic for Saturated {
         self.reduce(ir, x.clone(), Scaling::plain(style.usual_chains()))
     }
 
-    fn decode(&self, ir: &mut Builder, a: &[Atom], style: Style) -> Int {
-        let value = self.packed.value(ir, a);
-        self.folding.canonical(ir, value, style)
+    fn value(&self, ir: &mut Builder, a: &[Atom]) -> Int {
+        self.packed.value(ir, a)
+    }
+
+    fn canonical(&self, ir: &mut Builder, x: Int, style: Style) -> Int {
+        self.folding.canonical(ir, x, style)
     }
 }

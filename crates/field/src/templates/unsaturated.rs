@@ -112,12 +112,16 @@ impl Arithmetic for Unsaturated {
         limbs
     }
 
-    fn decode(&self, ir: &mut Builder, a: &[Atom], style: Style) -> Int {
+    fn value(&self, ir: &mut Builder, a: &[Atom]) -> Int {
         let mut value = Int::default();
         for (&limb, weight) in a.iter().zip(&self.radix.weights) {
             let shifted = Int::from_word(ir, limb).shifted_left(ir, weight % ir.bits());
             value = value.plus(ir, &shifted, (weight / ir.bits()) as usize);
         }
-        self.folding.canonical(ir, value, style)
+        value
+    }
+
+    fn canonical(&self, ir: &mut Builder, x: Int, style: Style) -> Int {
+        self.folding.canonical(ir, x, style)
     }
 }

@@ -65,7 +65,7 @@ impl Loose {
                 let mut ir = ir.clone();
                 (recipe.build)(&mut ir, operands).map(|result| (ir, result))
             };
-            product::recipes(radix)
+            product::recipes(radix, Style::Portable)
                 .iter()
                 .filter_map(attempt)
                 .collect::<Vec<_>>()
