@@ -1,6 +1,6 @@
 //! The checker accepts what the back end makes.
 
-use field::{Kind, Style, choose, prime::Prime, variants};
+use field::{Kind, Style, Variant, choose, prime::Prime, variants};
 use ir::{Contract, Formula, Operation};
 use limbsmith_search::{Target, compile, statistics};
 use rand::SeedableRng;
@@ -51,23 +51,24 @@ fn random_programs_lift_to_programs_that_agree_with_them() {
 /// A word product needs itself and two additions. The rest is the cost of the rows and the frame.
 #[test]
 fn field_products_are_proved_and_waste_few_instructions() {
-    for (name, limit) in [
-        ("curve25519", 120),
-        ("bn254", 155),
-        ("bls12-381", 290),
-        ("p521", 370),
-    ] {
+    for name in ["curve25519", "bn254", "bls12-381", "p521"] {
         let prime: Prime = name.parse().unwrap();
         let layout = choose(prime.value(), 64, Kind::Auto, None).unwrap();
         let claim = Claim::Operation(&layout.representation, Operation::Mul);
-        let program = &variants(&layout, Operation::Mul, Style::Adx)[0].program;
-        let target = Target::default();
-        let routine = compile(program, &claim.contract().unwrap().signature, &target).unwrap();
-        let count = statistics(&routine).instructions;
-        assert!(count <= limit, "{name}: {count} instructions");
+        let (signature, target) = (claim.contract().unwrap().signature, Target::default());
+        let variants = variants(&layout, Operation::Mul, Style::Adx);
+        let compile = |variant: &Variant| compile(&variant.program, &signature, &target).unwrap();
+        let routines: Vec<_> = variants.iter().map(compile).collect();
         assert!(
-            verify::prove_routine(&routine, target.abi, claim).is_ok(),
+            verify::prove_routine(&routines[0], target.abi, claim).is_ok(),
             "{name}"
         );
+        let shortest = routines
+            .iter()
+            .map(statistics)
+            .min_by_key(|s| s.instructions)
+            .unwrap();
+        let limit = 3 * shortest.multiplies + 12 * layout.limbs();
+        assert!(shortest.instructions <= limit, "{name}: {shortest:?}");
     }
 }
