@@ -14,6 +14,9 @@ use crate::system::{
     Definition, choice, is_quotient, operand_poly, origin, partner, quotient, result,
 };
 
+/// The operations on terms that may go into finding the parts of a joined word.
+const MOST_SUMMANDS: usize = 100;
+
 /// Whether an equation gives x as a constant or as an affine function of one other variable.
 fn is_short(poly: &Poly, x: Var) -> bool {
     let mut linear = poly.linear_terms();
@@ -167,6 +170,36 @@ impl Prover<'_> {
             self.set_alias(q, negated);
         }
         Ok(())
+    }
+
+    /// Undoes a join: if a word is the sum of m·high and a part that lies between two multiples of
+    /// m, its quotient by m is high. Byte swaps take loaded words apart like this.
+    pub fn split_join(&mut self, index: usize, dividend: &Poly, m: &IBig) -> Search<()> {
+        let q = quotient(index);
+        let is_split = dividend.as_affine().is_some() && !self.is_resolved(q);
+        let Some(equation) = self.equations[index].filter(|_| is_split) else {
+            return Ok(());
+        };
+        let mut expansion = Expansion::new(dividend, Toward::Summands);
+        while expansion.work < MOST_SUMMANDS && expansion.step(self) && expansion.scale.is_one() {
+            let rest = expansion.rest();
+            let (high, low): (Vec<_>, Vec<_>) = rest
+                .terms()
+                .iter()
+                .cloned()
+                .partition(|(_, c)| (c % m).is_zero());
+            let range = self.poly_range(&low.into_iter().collect());
+            let carried = range.lo.div_euclid(m);
+            if carried == range.hi.div_euclid(m) {
+                let high = high.into_iter().collect::<Poly>().divided(m).plus(carried);
+                let joined = self.subtract(equation, expansion.sum);
+                let fact = self.round(&high - &Poly::var(q), m, joined);
+                let low = self.sum(vec![times(1, joined), times(-m, fact)]);
+                self.agenda.insert(Task::Equation(low));
+                return self.learn(fact);
+            }
+        }
+        self.spend(expansion.work)
     }
 
     /// Every function of one bit is affine. This is the quotient as such a function, if the

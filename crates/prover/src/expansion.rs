@@ -24,6 +24,8 @@ use crate::system::{Definition, is_quotient, origin, partner};
 pub enum Toward {
     /// All but those with a short alias.
     Aliases,
+    /// All but those that are sums of others: names, aliases, and remainders that never wrap.
+    Summands,
     /// Inputs, remainders and every variable below `horizon`. Factors of products stay too,
     /// unless `products` is set.
     Remainders { horizon: Var, products: bool },
@@ -38,6 +40,13 @@ impl Toward {
         let short = alias.filter(|alias| alias.is_short).map(|alias| alias.fact);
         let wants_quotient = match self {
             Toward::Aliases => return short,
+            Toward::Summands => {
+                let is_exact = !is_quotient(x) && prover.range(partner(x)).is_point();
+                let is_select =
+                    matches!(prover.system.definitions[origin(x)], Definition::Select(..));
+                let definition = prover.equations[origin(x)].filter(|_| is_exact && !is_select);
+                return alias.map(|alias| alias.fact).or(definition);
+            }
             Toward::Remainders { .. } if !is_factor && prover.range(x).is_point() => return None,
             Toward::Remainders { horizon, products } if x < horizon || is_factor && !products => {
                 return short;

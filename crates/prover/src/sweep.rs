@@ -36,7 +36,10 @@ impl Prover<'_> {
                 self.try_conjecture(conjecture)?;
             }
             match &self.system.definitions[index] {
-                Definition::Divide(_, m) => self.examine_division(index, m)?,
+                Definition::Divide(dividend, m) => {
+                    self.split_join(index, dividend, m)?;
+                    self.examine_division(index, m)?;
+                }
                 Definition::Bitwise(..) => self.examine_bitwise(index)?,
                 _ => {}
             }
