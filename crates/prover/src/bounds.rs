@@ -49,6 +49,8 @@ pub struct Estimate {
     sum: Vec<Multiple>,
     /// The quotients that the polynomial uses at another weight than their own, the largest first.
     pub folded: Vec<Var>,
+    /// The remainders that were substituted because their quotient is known, the largest first.
+    pub top_words: Vec<Var>,
 }
 
 /// A polynomial with a known range.
@@ -108,6 +110,7 @@ impl Prover<'_> {
             scale: IBig::ONE,
             sum: Vec::new(),
             folded: Vec::new(),
+            top_words: Vec::new(),
         };
         let mut modes = Vec::new();
         for products in [false, true] {
@@ -121,6 +124,7 @@ impl Prover<'_> {
             }
             if !products {
                 best.folded = largest(&expansion.folded);
+                best.top_words = largest(&expansion.top_words);
             }
             let has_open_factor = self.has_open_factor(&expansion.rest());
             self.optimize(

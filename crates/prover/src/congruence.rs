@@ -52,10 +52,14 @@ impl Prover<'_> {
             return Ok(None);
         };
         let margin = m - IBig::ONE;
-        let Some(lower) = self.non_negative(&poly.plus(margin.clone()), effort)? else {
+        let mut non_negative = |room: Poly| match effort {
+            Effort::Full => self.non_negative_by_cases(&room),
+            _ => self.non_negative(&room, effort),
+        };
+        let Some(lower) = non_negative(poly.plus(margin.clone()))? else {
             return Ok(None);
         };
-        let Some(upper) = self.non_negative(&(-poly).plus(margin), effort)? else {
+        let Some(upper) = non_negative((-poly).plus(margin))? else {
             return Ok(None);
         };
         let equation = self.sum(sum);

@@ -14,7 +14,7 @@ use dashu_int::{IBig, UBig};
 use rustc_hash::FxHashMap;
 
 use crate::ledger::{FactId, Multiple};
-use crate::poly::{MAX_DEGREE, Monomial, Poly, Var};
+use crate::poly::{MAX_DEGREE, Monomial, Poly, Var, is_unit};
 use crate::range::Ranges;
 use crate::state::Prover;
 use crate::system::{Definition, is_quotient, origin, partner};
@@ -24,7 +24,8 @@ use crate::system::{Definition, is_quotient, origin, partner};
 pub enum Toward {
     /// All but those with a short alias.
     Aliases,
-    /// All but those that are sums of others: names, aliases, and remainders that never wrap.
+    /// All but those that are sums of others: names, aliases, left shifts, and remainders that
+    /// never wrap.
     Summands,
     /// Inputs, remainders and every variable below `horizon`. Factors of products stay too,
     /// unless `products` is set.
@@ -41,10 +42,14 @@ impl Toward {
         let wants_quotient = match self {
             Toward::Aliases => return short,
             Toward::Summands => {
-                let is_exact = !is_quotient(x) && prover.range(partner(x)).is_point();
-                let is_select =
-                    matches!(prover.system.definitions[origin(x)], Definition::Select(..));
-                let definition = prover.equations[origin(x)].filter(|_| is_exact && !is_select);
+                let is_sum = match &prover.system.definitions[origin(x)] {
+                    Definition::Divide(dividend, _) => {
+                        let is_shift = dividend.as_affine().is_some_and(|(_, c)| !is_unit(c));
+                        !is_quotient(x) && (is_shift || prover.range(partner(x)).is_point())
+                    }
+                    definition => matches!(definition, Definition::Name(_)),
+                };
+                let definition = prover.equations[origin(x)].filter(|_| is_sum);
                 return alias.map(|alias| alias.fact).or(definition);
             }
             Toward::Remainders { .. } if !is_factor && prover.range(x).is_point() => return None,

@@ -2,6 +2,7 @@
 //! for the rest. The first case that cannot be closed ends the search.
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 use ir::certificate::Premise;
 use itertools::Itertools;
 
@@ -190,6 +191,11 @@ impl Prover<'_> {
         if self.fill(&self.system.goal, outline)? {
             return Ok(true);
         }
+        if self.active.is_empty() {
+            // The case may not arise: bounding 0 by 1 halts if the rows contradict each other.
+            self.estimate(&Poly::default(), &IBig::ONE, Effort::Full)?;
+            return Ok(false);
+        }
         if self.active == self.samples.all() || self.oldest_condition().is_some() {
             return Ok(false);
         }
@@ -315,7 +321,15 @@ impl Prover<'_> {
             .clone()
             .find(|&x| self.known(x).role == Role::Scaled);
         let answer = answers.find(|&x| self.is_bit(x));
-        let bit = answer.or(scaled_obstacle).or(mask);
+        // A remainder of the contract may be waiting for a mask to be decided.
+        let is_remainder = |x: Var| self.system.divisor(x).is_some_and(|m| m.bit(0));
+        let mut mentioned = atoms.iter().flat_map(|atom| atom.vars());
+        let is_waiting = mentioned.any(|x| is_remainder(x) && !self.is_resolved(x));
+        let bit = mask
+            .filter(|_| is_waiting)
+            .or(answer)
+            .or(scaled_obstacle)
+            .or(mask);
         let undecided = atoms.iter().find_map(|atom| match atom {
             Claim::NonNegative(poly) if !self.is_decided(poly) => Some(poly.clone()),
             _ => None,

@@ -187,6 +187,24 @@ impl Prover<'_> {
         Ok(true)
     }
 
+    /// Bounds a top word on its own, which rounds where a bound on a larger sum would not.
+    /// Returns whether its range narrowed.
+    fn tighten(&mut self, x: Var) -> Search<bool> {
+        let seen = self.samples.spread(self.samples.all(), &Poly::var(x));
+        let Some(seen) = seen.filter(|seen| seen.hi < self.range(x).hi) else {
+            return Ok(false);
+        };
+        let negated = -&Poly::var(x);
+        let estimate = self.estimate(&negated, &-seen.hi, Effort::Plain)?;
+        if -&estimate.bound >= self.range(x).hi {
+            return Ok(false);
+        }
+        let bound = self.certify(negated.plus(-&estimate.bound), estimate);
+        self.constrain(bound);
+        self.propagate()?;
+        Ok(true)
+    }
+
     /// The best lower bound of a polynomial. Halts if its upper bound is less.
     fn least_value(&mut self, poly: &Poly) -> Search<IBig> {
         let lower = self.estimate(poly, &self.poly_range(poly).hi, Effort::Full)?;
@@ -201,8 +219,22 @@ impl Prover<'_> {
 
     /// Proves `poly ≥ 0`, if need be by cases on a carry that was folded back in: when that carry
     /// is set, the sum that gave it is small.
-    fn non_negative_by_cases(&mut self, poly: &Poly) -> Search<Option<FactId>> {
-        let estimate = self.estimate(poly, &IBig::ZERO, Effort::Full)?;
+    pub fn non_negative_by_cases(&mut self, poly: &Poly) -> Search<Option<FactId>> {
+        let mut estimate = self.estimate(poly, &IBig::ZERO, Effort::Full)?;
+        if estimate.bound < IBig::ZERO {
+            let mut has_narrowed = false;
+            for &x in estimate
+                .top_words
+                .iter()
+                .take(2)
+                .chain(estimate.folded.iter().take(2))
+            {
+                has_narrowed |= self.tighten(x)?;
+            }
+            if has_narrowed {
+                estimate = self.estimate(poly, &IBig::ZERO, Effort::Full)?;
+            }
+        }
         if estimate.bound >= IBig::ZERO {
             return Ok(Some(self.certify(poly.clone(), estimate)));
         }
