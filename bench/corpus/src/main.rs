@@ -33,9 +33,16 @@ struct Args {
     /// More of CryptOpt's results, as folders SYMBOL/*.asm, like Fiat Cryptography's fiat-amd64
     #[arg(long, value_name = "DIR")]
     cryptopt: Option<PathBuf>,
-    /// Judge this many mutants of each routine instead
+    /// Draw this many mutants of each routine instead
     #[arg(long, value_name = "N")]
     mutants: Option<usize>,
+    /// The kinds of mutant, taken in turn
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "drop-carry,delete,swap-register,change-constant,move-address"
+    )]
+    mutations: Vec<mutants::Mutation>,
 }
 
 fn main() -> Result<()> {
@@ -44,7 +51,7 @@ fn main() -> Result<()> {
     routines.retain(|routine| routine.name.contains(&args.only));
     ensure!(!routines.is_empty(), "no routine matches");
     match args.mutants {
-        Some(count) => mutants::measure(&routines, count),
+        Some(count) => mutants::measure(&routines, &args.mutations, count),
         None => tabulate(&routines),
     }
 }

@@ -3,7 +3,10 @@
 //! A mutant that is proved must also pass a long carry-heavy test on the real processor. The others
 //! should get a counterexample.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
+use clap::ValueEnum;
 use iced_x86::{Code, Encoder, Instruction, Mnemonic, OpKind, Register};
 use ir::{Contract, Sampler};
 use rand::seq::IndexedRandom;
@@ -18,22 +21,14 @@ use crate::routines::Routine;
 const TEST_INPUTS: usize = 20_000;
 const NOP: u8 = 0x90;
 
-#[derive(Clone, Copy, Debug)]
-enum Mutation {
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Mutation {
     DropCarry,
     Delete,
     SwapRegister,
     ChangeConstant,
     MoveAddress,
 }
-
-const MUTATIONS: [Mutation; 5] = [
-    Mutation::DropCarry,
-    Mutation::Delete,
-    Mutation::SwapRegister,
-    Mutation::ChangeConstant,
-    Mutation::MoveAddress,
-];
 
 impl Mutation {
     /// The new instruction's bytes, if the mutation applies.
@@ -144,8 +139,8 @@ fn passes_test(image: &Image, contract: &Contract, rng: &mut impl Rng) -> Result
     }))
 }
 
-pub fn measure(routines: &[Routine], count: usize) -> Result<()> {
-    let (mut open, mut counts) = (String::new(), [[0; 3]; MUTATIONS.len()]);
+pub fn measure(routines: &[Routine], mutations: &[Mutation], count: usize) -> Result<()> {
+    let (mut open, mut counts) = (String::new(), vec![[0; 3]; mutations.len()]);
     for routine in routines {
         let claim = Claim::Contract(&routine.contract);
         if !matches!(
@@ -156,11 +151,15 @@ pub fn measure(routines: &[Routine], count: usize) -> Result<()> {
             continue;
         }
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(routine.name.bytes().map(u64::from).sum());
-        for kind in (0..MUTATIONS.len()).cycle().take(count) {
-            let Some((mutant, change)) = mutate(&routine.function, MUTATIONS[kind], &mut rng)
+        let mut seen = BTreeSet::new();
+        for kind in (0..mutations.len()).cycle().take(count) {
+            let Some((mutant, change)) = mutate(&routine.function, mutations[kind], &mut rng)
             else {
                 continue;
             };
+            if !seen.insert(change.clone()) {
+                continue;
+            }
             match judge(&mutant, Abi::Sysv, claim) {
                 Verdict::Proved(_) => {
                     let passes = passes_test(&mutant.image, &routine.contract, &mut rng.clone())?;
@@ -180,7 +179,7 @@ pub fn measure(routines: &[Routine], count: usize) -> Result<()> {
         }
     }
     println!("| Mutation | Proved, and passed the test | Refuted | Undecided |\n|---|--:|--:|--:|");
-    for (mutation, [proved, refuted, undecided]) in MUTATIONS.iter().zip(counts) {
+    for (mutation, [proved, refuted, undecided]) in mutations.iter().zip(&counts) {
         println!("| {mutation:?} | {proved} | {refuted} | {undecided} |");
     }
     let [refuted, undecided] =

@@ -194,6 +194,12 @@ pub fn run(path: &Path, args: &Args) -> Outcome {
             );
             (Status::Done, "proved", details)
         }
+        Verdict::Wrong(_) if args.contract.is_some() && satisfiable.is_impossible() => {
+            return Err(Failure::bad_input(
+                "the contract's `ensures` are contradictory: no result satisfies them\n  \
+                 note: no code could meet this contract",
+            ));
+        }
         Verdict::Wrong(counterexample) => {
             json["counterexample"] = json!(counterexample);
             (Status::Wrong, "wrong", counterexample.to_string())

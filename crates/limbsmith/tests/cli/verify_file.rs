@@ -62,6 +62,8 @@ fn the_printed_contract_is_a_contract_file() {
     let verify = "verify add.S --symbol add61 --contract add.json";
     scratch.expect(0, verify);
     scratch.expect(1, &format!("{verify} --field 2^31-1"));
+    scratch.edit("add.json", "ensures", "out < p", "out < p and out > p");
+    assert!(scratch.expect(2, verify).contains("no result"));
     scratch.edit("add.json", "requires", "b < p", "a > p");
     assert!(scratch.expect(2, verify).contains("contradictory"));
 }

@@ -22,7 +22,11 @@ pub fn read_or_assemble(file: &Path, arguments: &[OsString]) -> Result<Vec<u8>, 
     let mut include = OsString::from("-I");
     include.push(source.with_file_name(""));
     let (variable, default, flags) = match extension.to_str() {
-        // Projects such as blst preprocess their .s files too.
+        _ if file.extension().is_some_and(|end| end == "s")
+            && !has_directives(&fs::read(file).map_err(unreadable)?) =>
+        {
+            ("CC", "cc", ["-c", "-x", "assembler"])
+        }
         Some("s" | "sx") => ("CC", "cc", ["-c", "-x", "assembler-with-cpp"]),
         Some("asm" | "nasm") => ("NASM", "nasm", ["-f", "elf64", "-Ox"]),
         _ => return fs::read(file).map_err(unreadable),
@@ -57,4 +61,15 @@ pub fn read_or_assemble(file: &Path, arguments: &[OsString]) -> Result<Vec<u8>, 
             ))
         }
     }
+}
+
+/// Some projects preprocess their `.s` files too. To the assembler alone, `# if` starts a comment.
+fn has_directives(source: &[u8]) -> bool {
+    let directives = ["#if ", "#ifdef", "#ifndef", "#include", "#define"];
+    let mut lines = source.split(|&byte| byte == b'\n');
+    lines.any(|line| {
+        directives
+            .iter()
+            .any(|word| line.starts_with(word.as_bytes()))
+    })
 }

@@ -180,6 +180,16 @@ fn archives_link_their_members() {
 }
 
 #[test]
+fn plain_source_is_preprocessed_only_if_it_has_directives() {
+    let commented = assemble("# if there is no carry\nf: mov eax, 1; ret");
+    let conditional = assemble("f: mov eax, 1\n#ifdef UNSET\ninc eax\n#endif\nret");
+    assert_eq!(
+        [returned(&commented, "f"), returned(&conditional, "f")],
+        [Ok(1), Ok(1)]
+    );
+}
+
+#[test]
 fn nasm_source_may_use_absolute_addresses() {
     let source = "section .text\r\nglobal f\r\nf: mov rcx, k\r\nmov rax, [rcx]\r\nadd rax, [k + 8]\r\n\
                   add rax, [rel k + 16]\r\nret\r\nsection .rodata\r\nk: dq 100, 20, 3\r\n";
