@@ -7,6 +7,7 @@
 mod counterexample;
 mod execute;
 mod refute;
+mod steer;
 
 use ir::problem::Problem;
 use ir::{Contract, Signature};
@@ -92,9 +93,19 @@ fn settle(
                 _ => None,
             };
             let found = known.and_then(|inputs| refuter.confirm(&case, inputs));
-            let found = found.or_else(|| refuter.by_steering(&case));
+            let suspect = dropped_carry(&case, &why);
+            let found = found.or_else(|| refuter.by_prover(&case));
+            let found = found.or_else(|| refuter.by_steering(&case, suspect));
             let found = found.or_else(|| refuter.by_sampling(&case, LONG_SAMPLES));
-            let unproved = || Verdict::Unproved(explain_gap(function, code, &case, &why));
+            let site = suspect.and_then(|statement| {
+                let address = case.addresses[statement as usize];
+                Some(format!(
+                    ", at {}, `{}`",
+                    function.label(address),
+                    code.text_at(address)?
+                ))
+            });
+            let unproved = || Verdict::Unproved(format!("{why}{}", site.unwrap_or_default()));
             found.map_or_else(unproved, Verdict::Wrong)
         }
         Err(failure) => Verdict::Unproved(failure.to_string()),
@@ -120,19 +131,11 @@ fn explain_refusal(function: &Function, contract: &Contract, refusal: &Refusal) 
     message
 }
 
-fn explain_gap(function: &Function, code: &Decoded, case: &Obligation, why: &Unproved) -> String {
-    let site = || {
-        let Unproved::Stuck(Stuck::Unproved { dropped_carry, .. }) = why else {
-            return None;
-        };
-        let (_, origins) = Problem::with_origins(&case.program, &case.contract).ok()?;
-        let statement = (*origins.get((*dropped_carry)?)?)?;
-        let address = case.addresses[statement as usize];
-        Some(format!(
-            ", at {}, `{}`",
-            function.label(address),
-            code.text_at(address)?
-        ))
+/// The statement whose carry the prover could not show to be zero.
+fn dropped_carry(case: &Obligation, why: &Unproved) -> Option<u32> {
+    let Unproved::Stuck(Stuck::Unproved { dropped_carry, .. }) = why else {
+        return None;
     };
-    format!("{why}{}", site().unwrap_or_default())
+    let (_, origins) = Problem::with_origins(&case.program, &case.contract).ok()?;
+    *origins.get((*dropped_carry)?)?
 }

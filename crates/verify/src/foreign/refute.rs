@@ -11,6 +11,7 @@ use x86::{Abi, Decoded, Function, Obligation};
 
 use super::counterexample::{Counterexample, Culprit, Fault, arguments};
 use super::execute::{Aliasing, Ending, Machine, Run};
+use super::steer;
 
 /// The most calls, and the most instructions over all calls, for code that cannot be lifted.
 const MAX_CALLS: usize = 400;
@@ -39,8 +40,20 @@ impl Refuter<'_> {
         self.confirm(case, candidates.find(|inputs| !is_right(case, inputs))?)
     }
 
-    /// Asks the prover, which aims at the step that it could not prove.
-    pub fn by_steering(&self, case: &Obligation) -> Option<Box<Counterexample>> {
+    /// Drives words of the lifted program to their edges, first of all the suspect statement's.
+    pub fn by_steering(
+        &self,
+        case: &Obligation,
+        suspect: Option<u32>,
+    ) -> Option<Box<Counterexample>> {
+        self.confirm(
+            case,
+            steer::search(case, suspect, &mut Random::seed_from_u64(0))?,
+        )
+    }
+
+    /// Tries the prover's own kinds of input.
+    pub fn by_prover(&self, case: &Obligation) -> Option<Box<Counterexample>> {
         let problem = Problem::of(&case.program, &case.contract).ok()?;
         self.confirm(
             case,

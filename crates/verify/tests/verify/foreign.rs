@@ -137,6 +137,38 @@ fn a_rare_dropped_carry_is_found_and_named() {
     assert!(found.culprit.unwrap().instruction.ends_with("add r8, rdx"));
 }
 
+/// The fault shows only when the middle word of a three-word value is all ones. Large odd
+/// constants keep edge inputs from making it so.
+#[test]
+fn a_carry_that_no_sample_fires_is_found_by_steering() {
+    let source = "
+        mov rdx, [rsi]; mov rax, 0x9e3779b97f4a7c15; mulx r9, r8, rax
+        mov rax, 0xc2b2ae3d27d4eb4f; mulx r10, rax, rax; add r9, rax; adc r10, 0
+        mov rax, 0x165667b19e3779f9; add r9, rax; adc r10, 0
+        add r8, [rsi + 8]; adc r9, 0
+        mov [rdi], r8; mov [rdi + 8], r9; mov [rdi + 16], r10
+        ret";
+    let file = r#"{
+        "version": 1,
+        "parameters": [{ "name": "out", "access": "write", "limbs": 3 }, { "name": "a", "access": "read", "limbs": 2 }],
+        "ensures": ["out = a[0] * 0xc2b2ae3d27d4eb4f_9e3779b97f4a7c15 + a[1] + 0x165667b19e3779f9 * 2^64"]
+    }"#;
+    let resolved = ContractFile::parse(file).unwrap().resolve().unwrap();
+    let verdict = |source: &str| {
+        judge(
+            &function(source),
+            Abi::Sysv,
+            Claim::Contract(resolved.contract()),
+        )
+    };
+    let Verdict::Wrong(found) = verdict(source) else {
+        panic!("not refuted");
+    };
+    assert!(found.culprit.unwrap().instruction.ends_with("adc r9, 0"));
+    let mended = source.replace("adc r9, 0", "adc r9, 0; adc r10, 0");
+    assert!(matches!(verdict(&mended), Verdict::Proved(_)));
+}
+
 #[test]
 fn code_that_is_wrong_only_in_place_is_told_apart() {
     let found = refuted(

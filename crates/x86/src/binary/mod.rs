@@ -7,6 +7,7 @@
 //! overridden by another file's.
 
 mod elf;
+mod function;
 mod reach;
 mod source;
 
@@ -16,7 +17,7 @@ use std::path::PathBuf;
 
 use object::read::archive::ArchiveFile;
 
-pub use reach::Function;
+pub use function::Function;
 pub use source::read_or_assemble;
 
 /// Why a file gives no function to check.
