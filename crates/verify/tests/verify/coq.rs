@@ -77,7 +77,7 @@ fn ocaml_assertions((code, contract, certificates): &Check) -> String {
             let problem = Problem::of(&case.program, &case.contract)
                 .unwrap()
                 .to_kernel();
-            let inputs = case.program.inputs.len().into();
+            let inputs = case.program.inputs.to_kernel();
             let outcome = check::check_problem(&inputs, &problem, &certificates[0].to_kernel());
             let (inputs, problem, outcome) = (ocaml(&inputs), ocaml(&problem), ocaml(&outcome));
             text += &format!(
