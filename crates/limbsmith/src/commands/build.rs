@@ -17,12 +17,22 @@ pub struct Args {
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
     /// Prove and print again the library that this limbsmith.json records
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["field", "Options", "Machine", "Search"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = shaping_arguments())]
     from: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
     search: Search,
+}
+
+/// The arguments whose place `--from` takes.
+fn shaping_arguments() -> Vec<clap::Id> {
+    use clap::Args;
+    let command = Search::augment_args(Options::augment_args(clap::Command::new("build")));
+    let ids = command
+        .get_arguments()
+        .map(|argument| argument.get_id().clone());
+    ids.chain(["field".into()]).collect()
 }
 
 pub fn run(args: Args) -> Outcome {

@@ -9,10 +9,17 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// Runs a page's `sh` blocks in order, with their searches cut short.
 fn follow(page: &str) -> String {
     let text = std::fs::read_to_string(Path::new(ROOT).join("docs").join(page)).unwrap();
-    let blocks = text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let blocks = text
+        .split("```sh\n")
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next());
     let script: String = blocks.collect();
     assert!(script.contains("limbsmith"));
-    Scratch::new().shell(&script.replace("--time 60s", "--time 200ms").replace("--time 90s", "--time 300ms"))
+    Scratch::new().shell(
+        &script
+            .replace("--time 60s", "--time 200ms")
+            .replace("--time 90s", "--time 300ms"),
+    )
 }
 
 #[test]
@@ -33,8 +40,14 @@ fn long_searches() {
 
 #[test]
 fn cmake_example() {
-    let script = format!("cmake -S '{ROOT}/examples/cmake' -B . && cmake --build . && ctest --output-on-failure");
-    assert!(Scratch::new().shell(&script).contains("0 tests failed out of 2"));
+    let script = format!(
+        "cmake -S '{ROOT}/examples/cmake' -B . && cmake --build . && ctest --output-on-failure"
+    );
+    assert!(
+        Scratch::new()
+            .shell(&script)
+            .contains("0 tests failed out of 2")
+    );
 }
 
 #[test]

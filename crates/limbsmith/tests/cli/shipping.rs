@@ -51,7 +51,7 @@ fn unlinked(code: &[u8]) -> Vec<u8> {
 
 #[test]
 fn one_file_serves_elf_mach_o_and_coff() {
-    let scratch = Scratch::with_library("2^130-5", "");
+    let scratch = Scratch::with_library("2^130-5", "--frame-pointer");
     scratch.expect(0, "build 2^130-5 --name f -o win --evals 0 --abi win64");
     let sections = |target: &str, folder: &str| {
         scratch.shell(&format!(

@@ -37,7 +37,7 @@ fn edited_assembly_is_judged_on_its_merits() {
         scratch.expect(code, "verify out")
     };
     assert!(edited(0, "\nf_mul:", "\tret", "\tnop\n\tret").contains("was edited"));
-    assert!(edited(1, "\nf_add:", "\tadc ", "\tadd ").contains("f_add in f.S: wrong"));
+    assert!(edited(1, "\nf_mul:", "\tadc", "\tstc\n\tadc").contains("f_mul in f.S: wrong"));
     assert!(edited(1, "\nf_mul:", "\tret", "\txor %ebx, %ebx\n\tret").contains("rbx"));
     edited(1, "\nf_mul:", "\tendbr64", "\tmovq $0, 16(%rdi)");
     edited(1, "\nf_mul:", "c3b1f2a4e5d6c8a1", "c3b1f2a4e5d6c8a3");
@@ -97,12 +97,12 @@ fn the_code_is_checked_inside_a_linked_binary() {
             .expect(0, "verify out --object good.so")
             .contains("functions in good.so")
     );
-    scratch.edit("bad.S", "\nf_add:", "\tadc ", "\tadd ");
+    scratch.edit("bad.S", "\nf_mul:", "\tadc", "\tstc\n\tadc");
     scratch.shell("echo 'int main(void) { return 0; }' > main.c && cc main.c bad.S -o bad && cc main.c -o none");
     assert!(
         scratch
             .expect(1, "verify out --object bad")
-            .contains("f_add in bad: wrong")
+            .contains("f_mul in bad: wrong")
     );
     scratch.expect(2, "verify out --object none");
 }
