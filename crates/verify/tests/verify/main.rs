@@ -3,3 +3,5 @@
 mod contract;
 mod coq;
 mod foreign;
+mod generated;
+mod mutation;
