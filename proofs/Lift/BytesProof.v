@@ -107,7 +107,7 @@ Proof. intros Hv. exists (load m a size). split; [assumption|]. intros i Hi. now
 Lemma cell_of_sound V v x i : 0 <= i -> denotes V v x -> cell_true V (cell_of v i) (byte_of x i).
 Proof.
   intros Hi Hx. assert (Hplain : cell_true V (Cell v i) (byte_of x i)) by (split; eauto).
-  destruct v as [| |k low []|]; try exact Hplain. split; [assumption|]. cbn [cell_of cell_value cell_byte].
+  destruct v as [| |k low []| |]; try exact Hplain. split; [assumption|]. cbn [cell_of cell_value cell_byte].
   destruct (Z.leb_spec (8 * (i + 1)) k); [|now exists x]. exists (x mod 2 ^ k). split; [apply Hx|].
   symmetry. apply (bits_of_mod x k (8 * i) 8); lia.
 Qed.

@@ -46,6 +46,14 @@ Fixpoint denotes (V : valuation) (v : value) (x : Z) : Prop :=
   | Known n => is_number V n x
   | Pointer b offset => x = wrap (base_value V b + offset)
   | Prefix k low all => denotes V low (x mod 2 ^ k) /\ denotes V all x
+  | Made how a b all =>
+      denotes V all x /\
+      match how with
+      | Selected bit =>
+          0 <= val V bit <= 1 /\ exists y z, denotes V a y /\ denotes V b z /\ x = if val V bit =? 0 then z else y
+      | Xored => exists y z, denotes V a y /\ denotes V b z /\ x = Z.lxor y z
+      | Joined k => denotes V a (x mod 2 ^ k) /\ denotes V b (x / 2 ^ k)
+      end
   | Unknown _ _ => True
   end.
 

@@ -74,7 +74,7 @@ Section Checks.
       (fun atoms => forall s, related V k s -> map (value_at c s) places = map (val V) atoms).
   Proof.
     intros Hc. induction places as [|p rest IH]; intros b; cbn [read_outputs]; [now apply yields_return|].
-    bind (output_value_sound V k p b Hc) as v. destruct (whole v) as [n| | |] eqn:Hwhole; try exact I.
+    bind (output_value_sound V k p b Hc) as v. destruct (whole v) as [n| | | |] eqn:Hwhole; try exact I.
     bind materialize_sound as a. specialize (IH b1). destruct (read_outputs _ k rest b1) as [[atoms b2]|]; [|exact I].
     intros [Hlines Hrest]%IH. split; [assumption|]. intros Ha Hv s Hs. cbn [map fst]. f_equal; [|now apply Hrest].
     symmetry. apply Ha. pose proof (whole_sound (Hv s Hs)) as Hn. now rewrite Hwhole in Hn.

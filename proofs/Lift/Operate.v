@@ -59,14 +59,47 @@ Definition identity (w : Z) (q : request) : option value :=
   | Choose =>
       if is_constant 0 (third q) then Some y
       else if is_constant 1 (third q) || same x y then Some x else None
-  | SplitAt k =>
-      match x with Known (Word _ m) => if m <? 2 ^ k then Some x else None | _ => None end
-  | JoinAt k =>
-      match x with
-      | Known (Word _ m) => if is_constant 0 y && (m <? 2 ^ k) then Some x else None
-      | _ => None
-      end
+  | SplitAt k => if fits k x then Some x else None
+  | JoinAt k => if is_constant 0 y && fits k x then Some x else None
   | _ => None
+  end.
+
+(** x xor y, if y was made as an xor with x. *)
+Definition uncrossed (x y : value) : option value :=
+  match y with
+  | Made Xored a b _ => if same x a then Some b else if same x b then Some a else None
+  | _ => None
+  end.
+
+(** A bitwise result that takes no statement. *)
+Definition shortcut (w : Z) (f : bit_op) (x y : value) : option value :=
+  if fits w x && fits w y then
+    match identity w (commute (Request (Logic f) x y (constant 0))), f with
+    | Some v, _ => Some v
+    | None, Xor => match uncrossed x y with Some v => Some v | None => uncrossed y x end
+    | None, _ => None
+    end
+  else None.
+
+(** The value when the bit is [set] or not. *)
+Definition branch (bit : atom) (set : bool) (v : value) : value :=
+  match v with
+  | Made (Selected bit') a b _ => if atom_eqb bit' bit then if set then a else b else v
+  | _ => v
+  end.
+
+Definition selector (v : value) : option atom := match v with Made (Selected bit) _ _ _ => Some bit | _ => None end.
+
+(** Both ways of selecting with a mask m, (a & m) | (b & ~m) and b ^ ((a ^ b) & m), are selects. *)
+Definition through_select (w : Z) (q : request) : request :=
+  match asked q, (match selector (right q) with Some bit => Some bit | None => selector (left q) end) with
+  | Logic f, Some bit =>
+      match shortcut w f (branch bit true (left q)) (branch bit true (right q)),
+            shortcut w f (branch bit false (left q)) (branch bit false (right q)) with
+      | Some a, Some b => Request Choose a b (set_if bit)
+      | _, _ => q
+      end
+  | _, _ => q
   end.
 
 (** Offsets are kept between -2^63 and 2^63. *)
@@ -120,11 +153,38 @@ Definition answer (w : Z) (q : request) (b : builder) : (value * value) * builde
       end
   end.
 
+(** The bits from [k] up, if a join put them there. *)
+Fixpoint above (k : Z) (v : value) : option value :=
+  match v with
+  | Made (Joined j) _ high _ =>
+      if k =? j then Some high else if (0 <=? j) && (j <? k) then above (k - j) high else None
+  | _ => None
+  end.
+
+(** Notes how a new word was made, and lets a split undo a join. *)
+Definition remember (w : Z) (q : request) (r : value * value) : value * value :=
+  let made how := match fst r with Known (Word _ _) => (Made how (left q) (right q) (fst r), snd r) | _ => r end in
+  match asked q with
+  | Choose =>
+      match third q with
+      | Known (Choice bit x y) => if (x =? 1) && (y =? 0) then made (Selected bit) else r
+      | _ => r
+      end
+  | Logic Xor => made Xored
+  | JoinAt k => if (0 <=? k) && (k <=? w) && fits k (left q) && fits (w - k) (right q) then made (Joined k) else r
+  | SplitAt k =>
+      (match left q with Made (Joined j) low _ _ => if k =? j then low else fst r | _ => fst r end,
+       match above k (left q) with Some high => high | None => snd r end)
+  | _ => r
+  end.
+
 Definition at_width (w : Z) (o : primitive) (x y z : value) (b : builder) : (value * value) * builder :=
   let (x, b) := narrow w x b in
   let (y, b) := narrow w y b in
   let (z, b) := narrow 1 z b in
-  answer w (restate w (commute (Request o x y z))) b.
+  let q := through_select w (restate w (commute (Request o x y z))) in
+  let (r, b) := answer w q b in
+  (remember w q r, b).
 
 (** The low bits of the first result depend only on the low bits of the operands. *)
 Definition is_modular (o : primitive) : bool :=

@@ -45,8 +45,8 @@ Proof.
   unfold restate. cbn [asked left right third]. destruct o as [| | | | | | | |[]| |]; try exact Hkeep.
   - destruct (same a b) eqn:Hsame; [|exact Hkeep]. apply (Asks V w _ _ _ _ 0 0 z); trivial.
     rewrite (same_sound Hsame Ha Hb). open_operation. now rewrite Z.sub_diag.
-  - destruct b as [[mask| |bit if_set if_clear]| | |]; try exact Hkeep.
-    + destruct a as [| |k low all|]; try exact Hkeep. destruct (_ && _) eqn:Hsmall; [|exact Hkeep].
+  - destruct b as [[mask| |bit if_set if_clear]| | | |]; try exact Hkeep.
+    + destruct a as [| |k low all| |]; try exact Hkeep. destruct (_ && _) eqn:Hsmall; [|exact Hkeep].
       pose proof (pow2_pos k ltac:(lia)) as Hk. pose proof (Z.mod_pos_bound x _ Hk). pose proof (Z.mod_le x _ (proj1 Hx) Hk).
       apply (Asks V w _ _ _ _ (x mod 2 ^ k) y z); trivial; [apply Ha|lia|].
       open_operation. cbn in Hb. now rewrite (land_small x y k) by lia.
@@ -60,7 +60,7 @@ Proof.
         destruct (val V bit =? 0); [now rewrite land_all_ones|now rewrite Z.land_0_r].
   - destruct (same a b) eqn:Hsame; [|exact Hkeep]. apply (Asks V w _ _ _ _ 0 0 z); trivial.
     rewrite (same_sound Hsame Ha Hb). open_operation. now rewrite Z.lxor_nilpotent.
-  - destruct c as [[| |bit if_set if_clear]| | |]; try exact Hkeep. destruct (_ && _) eqn:Hinverse; [|exact Hkeep].
+  - destruct c as [[| |bit if_set if_clear]| | | |]; try exact Hkeep. destruct (_ && _) eqn:Hinverse; [|exact Hkeep].
     apply andb_true_iff in Hinverse as [->%Z.eqb_eq ->%Z.eqb_eq]. destruct Hc as [Hbit ->].
     apply (Asks V w _ _ _ _ y x (val V bit)); trivial; [now apply bit_sound|].
     open_operation. now destruct (val V bit =? 0).
@@ -76,11 +76,10 @@ Proof.
     now rewrite (is_constant_sound Hy0 Hb), (is_constant_sound Hz0 Hc), !Z.add_0_r, Z.mod_small, Z.div_small.
   - destruct (_ && _) eqn:Hzeros; [|discriminate]. apply andb_true_iff in Hzeros as [Hy0 Hz0]. apply Hleft.
     now rewrite (is_constant_sound Hy0 Hb), (is_constant_sound Hz0 Hc), !Z.sub_0_r, Z.mod_small, Z.div_small.
-  - destruct a as [[|t m|]| | |]; try discriminate. destruct (Z.ltb_spec m (2 ^ k)); [|discriminate].
-    apply Hleft. destruct Ha as [_ Hm]. now rewrite Z.mod_small, Z.div_small by lia.
-  - destruct a as [[|t m|]| | |]; try discriminate. destruct (_ && _) eqn:Hsmall; [|discriminate].
-    apply andb_true_iff in Hsmall as [Hy0 Hsmall%Z.ltb_lt]. apply Hleft. destruct Ha as [_ Hm].
-    now rewrite (is_constant_sound Hy0 Hb), Z.mul_0_r, Z.add_0_r, !(Z.mod_small x) by lia.
+  - destruct (fits k a) eqn:Hfits; [|discriminate]. apply Hleft.
+    now rewrite Z.mod_small, Z.div_small by apply (fits_sound Hfits Ha).
+  - destruct (_ && _) eqn:Hsmall; [|discriminate]. apply andb_true_iff in Hsmall as [Hy0 Hfits]. apply Hleft.
+    now rewrite (is_constant_sound Hy0 Hb), Z.mul_0_r, Z.add_0_r, (Z.mod_small _ _ (fits_sound Hfits Ha)), Z.mod_small.
   - destruct (is_constant 0 b) eqn:Hy0; [apply Hright; now rewrite (is_constant_sound Hy0 Hb), Z.land_0_r|].
     destruct (_ || _) eqn:Hneutral; [|discriminate]. apply Hleft. apply orb_true_iff in Hneutral as [Hones|Hsame].
     + now rewrite (is_constant_sound Hones Hb), land_all_ones.
@@ -96,6 +95,54 @@ Proof.
     + rewrite <- (same_sound Hsame Ha Hb). now destruct (z =? 0).
 Qed.
 
+Lemma uncrossed_sound {V a b v x y} : uncrossed a b = Some v -> denotes V a x -> denotes V b y -> denotes V v (Z.lxor x y).
+Proof.
+  destruct b as [| | |[] first second all|]; try discriminate. cbn [uncrossed]. intros Hv Hx (_ & p & q & Hp & Hq & ->).
+  destruct (same a first) eqn:Hfirst; [|destruct (same a second) eqn:Hsecond; [|discriminate]]; injection Hv as <-.
+  - now rewrite (same_sound Hfirst Hx Hp), <- Z.lxor_assoc, Z.lxor_nilpotent, Z.lxor_0_l.
+  - now rewrite (same_sound Hsecond Hx Hq), (Z.lxor_comm p), <- Z.lxor_assoc, Z.lxor_nilpotent, Z.lxor_0_l.
+Qed.
+
+Lemma shortcut_sound {V w f a b v x y} : shortcut w f a b = Some v -> 0 < w ->
+  denotes V a x -> denotes V b y -> denotes V v (bitwise f x y) /\ 0 <= bitwise f x y < 2 ^ w.
+Proof.
+  unfold shortcut. intros Hv Hw Ha Hb. destruct (_ && _) eqn:Hfits; [|discriminate]. apply andb_true_iff in Hfits as [Hx Hy].
+  apply (fun H => fits_sound H Ha) in Hx. apply (fun H => fits_sound H Hb) in Hy. split; [|apply bitwise_fits; lia].
+  destruct (identity w _) as [same_word|] eqn:Hidentity.
+  - injection Hv as <-. apply (identity_sound V w _ (bitwise f x y, 0) _ Hw) in Hidentity; [apply Hidentity|].
+    now apply commute_sound, (Asks V w _ _ _ _ x y 0).
+  - destruct f; try discriminate. cbn [bitwise]. destruct (uncrossed a b) eqn:Hab.
+    + injection Hv as <-. exact (uncrossed_sound Hab Ha Hb).
+    + rewrite Z.lxor_comm. exact (uncrossed_sound Hv Hb Ha).
+Qed.
+
+Lemma branch_sound {V v x} bit : denotes V v x ->
+  exists y z, denotes V (branch bit true v) y /\ denotes V (branch bit false v) z /\ x = if val V bit =? 0 then z else y.
+Proof.
+  intros Hx. assert (Hplain : exists y z, denotes V v y /\ denotes V v z /\ x = if val V bit =? 0 then z else y).
+  { exists x, x. now destruct (_ =? 0). }
+  destruct v as [| | |[bit'| |] a b all|]; try exact Hplain. cbn [branch].
+  destruct (atom_eqb bit' bit) eqn:Hbit; [|exact Hplain]. apply atom_eqb_sound in Hbit as ->. apply Hx.
+Qed.
+
+Lemma selector_sound {V v x bit} : selector v = Some bit -> denotes V v x -> 0 <= val V bit <= 1.
+Proof. destruct v as [| | |[] a b all|]; try discriminate. intros [= <-] Hx. apply Hx. Qed.
+
+Lemma through_select_sound V w q r : 0 < w -> asks V w q r -> asks V w (through_select w q) r.
+Proof.
+  intros Hw Hq. pose proof Hq as Hkeep. destruct Hq as [o a b c x y z r Ha Hb _ _ _ _ ->].
+  unfold through_select. cbn [asked left right]. destruct o as [| | | | | | | |f| |]; try exact Hkeep.
+  destruct (match selector b with Some _ => _ | None => _ end) as [bit|] eqn:Hselector; [|exact Hkeep].
+  assert (Hbit : 0 <= val V bit <= 1).
+  { destruct (selector b) eqn:Hright; [injection Hselector as ->|]; eauto using selector_sound. }
+  destruct (branch_sound bit Ha) as (x1 & x0 & Hx1 & Hx0 & ->), (branch_sound bit Hb) as (y1 & y0 & Hy1 & Hy0 & ->).
+  destruct (shortcut w f (branch bit true a) _) as [if_set|] eqn:Hset; [|exact Hkeep].
+  destruct (shortcut w f (branch bit false a) _) as [if_clear|] eqn:Hclear; [|exact Hkeep].
+  destruct (shortcut_sound Hset Hw Hx1 Hy1), (shortcut_sound Hclear Hw Hx0 Hy0).
+  apply (Asks V w _ _ _ _ (bitwise f x1 y1) (bitwise f x0 y0) (val V bit)); trivial; [now apply bit_sound|].
+  unfold on_constants, evaluate. cbn [operation operator atom_value]. now destruct (val V bit =? 0).
+Qed.
+
 Lemma moved_sound V b offset : denotes V (moved b offset) (wrap (base_value V b + offset)).
 Proof.
   unfold moved, wrap. cbn [denotes]. unfold wrap. generalize (base_value V b). intros start.
@@ -107,8 +154,8 @@ Proof.
   intros [o a b c x y z r' Ha%whole_sound Hb%whole_sound Hc _ _ _ ->].
   unfold pointer_arithmetic. cbn [asked left right third]. destruct (_ && _) eqn:Hplain; [|discriminate].
   apply andb_true_iff in Hplain as [->%Z.eqb_eq Hz0]. rewrite (is_constant_sound Hz0 Hc).
-  destruct o; try discriminate; destruct (whole a) as [|base offset| |]; try discriminate;
-    destruct (whole b) as [[n| |]|base' offset'| |]; try discriminate;
+  destruct o; try discriminate; destruct (whole a) as [|base offset| | |]; try discriminate;
+    destruct (whole b) as [[n| |]|base' offset'| | |]; try discriminate;
     cbn [denotes is_number] in Ha, Hb; subst x y; open_operation; unfold wrap at 1 2 || unfold wrap at 1.
   - intros [= <-]. rewrite Z.add_0_r, Zplus_mod_idemp_l, <- Z.add_assoc. apply moved_sound.
   - intros [= <-]. rewrite Z.sub_0_r, Zminus_mod_idemp_l, <- Z.add_sub_assoc. apply moved_sound.
@@ -160,12 +207,40 @@ Proof.
   { intros culprit. apply yields_return. intros r Hq. split; [|apply spoiled_sound].
     destruct (pointer_arithmetic w q) eqn:Hpointer; [|apply spoiled_sound].
     now apply (pointer_arithmetic_sound V w q). }
-  destruct (whole (left q)) as [n1| | |] eqn:H1; try apply Hlost.
-  destruct (whole (right q)) as [n2| | |] eqn:H2; try apply Hlost.
-  destruct (whole (third q)) as [n3| | |] eqn:H3; try apply Hlost.
+  destruct (whole (left q)) as [n1| | | |] eqn:H1; try apply Hlost.
+  destruct (whole (right q)) as [n2| | | |] eqn:H2; try apply Hlost.
+  destruct (whole (third q)) as [n3| | | |] eqn:H3; try apply Hlost.
   apply (yields_weaken (on_numbers_sound V w _ n1 n2 n3 b)). intros v Hv r Hq. clear Hlost Hidentity.
   destruct Hq as [o a1 a2 a3 x y z r Hx%whole_sound Hy%whole_sound Hz%whole_sound ? ? ? ->].
   cbn [asked left right third] in *. rewrite H1 in Hx. rewrite H2 in Hy. rewrite H3 in Hz. now apply Hv.
+Qed.
+
+Lemma above_sound V v : forall k high x, above k v = Some high -> denotes V v x -> denotes V high (x / 2 ^ k).
+Proof.
+  induction v as [| | |[| |j] low _ rest IH all _|]; try discriminate. cbn [above]. intros k high x Hhigh (_ & _ & Hrest).
+  destruct (Z.eqb_spec k j) as [->|_]; [now injection Hhigh as <-|]. destruct (_ && _) eqn:Hlower; [|discriminate].
+  pose proof (pow2_pos j). pose proof (pow2_pos (k - j)). rewrite (pow2_split j k), <- Z.div_div by lia. eauto.
+Qed.
+
+Lemma remember_sound V w q r v : asks V w q r -> denote_both V v r -> denote_both V (remember w q v) r.
+Proof.
+  intros [o a b c x y z r' Ha Hb Hc _ _ _ Hr] Hv. unfold remember. cbn [asked left right third].
+  assert (Hmade : forall how, denotes V (Made how a b (fst v)) (fst r') ->
+    denote_both V match fst v with Known (Word _ _) => (Made how a b (fst v), snd v) | _ => v end r').
+  { intros how Hhow. destruct (fst v) as [[]| | | |] in Hhow |- *; try exact Hv. split; [exact Hhow|apply Hv]. }
+  destruct o as [| | | |k|k| | |[]| |]; try exact Hv.
+  - destruct Hv as [Hlow Hhigh]. subst r'. split; cbn [fst snd].
+    + destruct a as [| | |[| |j] low high all|]; try exact Hlow. destruct (Z.eqb_spec k j) as [->|_]; [apply Ha|exact Hlow].
+    + destruct (above k a) eqn:Habove; [exact (above_sound V _ _ _ _ Habove Ha)|exact Hhigh].
+  - destruct (_ && _) eqn:Hexact; [|exact Hv]. apply andb_true_iff in Hexact as [[Hk Hx]%andb_true_iff Hy].
+    apply (fun H => fits_sound H Ha) in Hx. apply (fun H => fits_sound H Hb) in Hy.
+    apply Hmade. split; [apply Hv|]. subst r'. open_operation.
+    rewrite join_as_sum, (Z.mod_small x), (Z.mod_small y), (Z.mul_comm (2 ^ k)), Z_mod_plus_full, Z.div_add by lia.
+    now rewrite Z.mod_small, Z.div_small.
+  - apply Hmade. split; [apply Hv|]. subst r'. now exists x, y.
+  - destruct c as [[| |bit if_set if_clear]| | | |]; try exact Hv. destruct (_ && _) eqn:Hplain; [|exact Hv].
+    apply andb_true_iff in Hplain as [->%Z.eqb_eq ->%Z.eqb_eq]. destruct Hc as [Hbit ->].
+    apply Hmade. split; [apply Hv|]. split; [assumption|]. exists x, y. subst r'. open_operation. now destruct (val V bit =? 0).
 Qed.
 
 Definition performs (V : valuation) (w : Z) (o : primitive) (a b c : value) (r : value * value) : Prop :=
@@ -174,8 +249,10 @@ Definition performs (V : valuation) (w : Z) (o : primitive) (a b c : value) (r :
 Lemma at_width_sound V w o a1 a2 a3 b : 0 < w -> yields V b (at_width w o a1 a2 a3 b) (performs V w o a1 a2 a3).
 Proof.
   intros Hw. unfold at_width. bind narrow_sound as n1. bind narrow_sound as n2. bind narrow_sound as n3.
-  apply (yields_weaken (answer_sound V w _ _ Hw)). intros r Hr H3 H2 H1 x y z Hx%H1 Hy%H2 Hz%H3.
-  apply Hr, restate_sound, commute_sound; [assumption|].
+  set (q := through_select _ _). bind (answer_sound V w q _ Hw) as r. apply yields_return.
+  intros Hr H3 H2 H1 x y z Hx%H1 Hy%H2 Hz%H3.
+  enough (Hq : asks V w q (perform w o x y z)) by now apply remember_sound, Hr.
+  apply through_select_sound, restate_sound, commute_sound; trivial.
   pose proof (pow2_pos w ltac:(lia)) as HW. pose proof (Z.mod_pos_bound z (2 ^ 1) eq_refl).
   apply (Asks V w o _ _ _ _ _ _ _ Hx Hy Hz); try apply Z.mod_pos_bound; trivial. lia.
 Qed.

@@ -104,8 +104,8 @@ Section Simulation.
     register s rsp = stack_pointer c + top_of at_ /\ accessible p writes a size = true.
   Proof.
     unfold locate, stack_offset. intros Hat Hs Ha%whole_sound. pose proof (registers_related _ _ _ Hs rsp) as Htop.
-    destruct (whole v) as [|[b| | |] offset| |]; try discriminate.
-    destruct (register_value _ rsp) as [|[[]| | |] top| |]; try discriminate.
+    destruct (whole v) as [|[b| | |] offset| | |]; try discriminate.
+    destruct (register_value _ rsp) as [|[[]| | |] top| | |]; try discriminate.
     destruct (_ <=? _); [|discriminate]. injection Hat as <-. cbn [allowed block_of offset_of top_of denotes base_value] in *.
     intros (Hsize & Hwithin & _ & Hstack & _). rewrite (no_wrap _ _ _ Hstack) in Htop.
     rewrite (no_wrap writes) in Ha by (rewrite <- (Z.add_0_r offset); apply Hwithin; lia). repeat split; trivial.
@@ -117,7 +117,7 @@ Section Simulation.
     unfold is_aligned. intros [[Hsize%Z.ltb_lt Hword%Z.eqb_eq]%andb_true_iff Hv]%andb_true_iff Ha%whole_sound.
     assert (Hreduce : forall m x, 0 < m -> m mod size = 0 -> (x mod m) mod size = x mod size).
     { intros m x Hm Hdivides. symmetry. apply Zmod_div_mod; trivial. apply Z.mod_divide; [lia|assumption]. }
-    destruct (whole v) as [|[[|i|n]| | |] offset| |]; try discriminate; rewrite Ha; unfold wrap;
+    destruct (whole v) as [|[[|i|n]| | |] offset| | |]; try discriminate; rewrite Ha; unfold wrap;
       rewrite Hreduce, <- Zplus_mod_idemp_l by easy; cbn [base_value].
     - apply andb_true_iff in Hv as [Hdivides%Z.eqb_eq Hoffset%Z.eqb_eq]. cbn [block_address].
       now rewrite <- (Hreduce 16 (stack_pointer c)), (stack_aligned c _ Hcall), Zplus_mod_idemp_l.
@@ -177,7 +177,7 @@ Section Simulation.
     - bind symbolic_sound as va. destruct (is_aligned _ _ _) eqn:Haligned; [|exact I].
       apply yields_return. intros Ha Hpath. split; [assumption|]. intros s concrete Hs Htemps.
       rewrite (is_aligned_sound _ _ _ Haligned (Ha s concrete (Hregs s Hs) Htemps)). now exists s, concrete.
-    - bind symbolic_sound as vbit. bind symbolic_sound as v. destruct (whole vbit) as [[n| |]| | |] eqn:Hwhole; try exact I.
+    - bind symbolic_sound as vbit. bind symbolic_sound as v. destruct (whole vbit) as [[n| |]| | | |] eqn:Hwhole; try exact I.
       apply yields_return. intros Hv Hbit Hpath. split; [now destruct (n =? 0)|]. intros s concrete Hs Htemps.
       pose proof (whole_sound (Hbit s concrete (Hregs s Hs) Htemps)) as Hn. rewrite Hwhole in Hn. rewrite Hn.
       do 2 eexists. split; [reflexivity|]. split; [|assumption]. destruct (n =? 0); [assumption|]. apply related_target; auto.
@@ -208,10 +208,10 @@ Section Simulation.
 
   Theorem lift_step_sound k b : may_yield V b (lift_step (setting_of c al) k b) (simulates k).
   Proof.
-    unfold lift_step. destruct (whole (target k)) as [|[| | |] here| |] eqn:Htarget; try exact I.
+    unfold lift_step. destruct (whole (target k)) as [|[| | |] here| | |] eqn:Htarget; try exact I.
     destruct (fetch _ here) as [[i next]|] eqn:Hfetch; [|exact I]. set (started := with_target _ _).
     change (may_yield V b) with (@may_yield knowledge V (Builder (lines b) (line_count b) here)).
-    bind symbolic_sound as count. destruct (whole count) as [[n| |]| | |] eqn:Hcount; try exact I.
+    bind symbolic_sound as count. destruct (whole count) as [[n| |]| | | |] eqn:Hcount; try exact I.
     apply (may_yield_then (yields_return _ V _ tt (fun _ => True) I) (lift_all_sound _ started empty_table _)).
     intros k' _ Hbody Hn [[_ Hpath]%Forall_cons_iff Hall]%Hbody. split; [assumption|]. intros s Hs.
     pose proof (whole_sound (rip_related _ _ _ Hs)) as Hrip. rewrite Htarget in Hrip. cbn [denotes base_value] in Hrip.

@@ -24,10 +24,17 @@ Inductive cause :=
 | AddressArithmetic
 | IllFormed.
 
+(** How a word came from two others, kept so that a later operation can undo it. *)
+Inductive recipe :=
+| Selected (bit : atom)  (** The first if the bit is set, and else the second. *)
+| Xored
+| Joined (k : Z).        (** The first is its low [k] bits, and the second the rest. *)
+
 Inductive value :=
 | Known (n : number)
 | Pointer (b : base) (offset : Z)
 | Prefix (k : Z) (low all : value)  (** [low] describes the low [k] bits of what [all] does. *)
+| Made (how : recipe) (first second all : value)
 | Unknown (why : cause) (origin : Z).
 
 (** A statement, its index, and the offset of the instruction that it came from. *)
@@ -49,7 +56,16 @@ Definition bounded (a : atom) (at_most : Z) : value :=
   else if at_most =? 1 then Known (Choice a 1 0)
   else Known (Word a at_most).
 
-Fixpoint whole (v : value) : value := match v with Prefix _ _ all => whole all | _ => v end.
+Fixpoint whole (v : value) : value := match v with Prefix _ _ all | Made _ _ _ all => whole all | _ => v end.
+
+(** Certainly a number below 2^[k]. *)
+Definition fits (k : Z) (v : value) : bool :=
+  match whole v with
+  | Known (Constant c) => below (2 ^ k) c
+  | Known (Word _ m) => m <? 2 ^ k
+  | Known (Choice _ x y) => below (2 ^ k) x && below (2 ^ k) y
+  | _ => false
+  end.
 
 (** Keeps [low] only where it may say more than [all]. *)
 Definition prefix (k : Z) (low all : value) : value :=
@@ -138,5 +154,11 @@ Fixpoint narrow (k : Z) (v : value) (b : builder) : value * builder :=
       if (0 <=? k) && (k <=? j) then narrow k low b
       else let (all, b) := narrow k all b in
            (if (0 <=? j) && (j <=? k) then prefix j low all else all, b)
+  | Made how low _ all =>
+      if fits k all then (v, b)
+      else match how with
+           | Joined j => if (0 <=? k) && (k <=? j) then narrow k low b else narrow k all b
+           | _ => narrow k all b
+           end
   | Unknown _ _ => (v, b)
   end.

@@ -60,14 +60,21 @@ Qed.
 Lemma whole_sound {V v x} : denotes V v x -> denotes V (whole v) x.
 Proof. induction v; cbn [whole denotes]; tauto. Qed.
 
+Lemma fits_sound {V k v x} : fits k v = true -> denotes V v x -> 0 <= x < 2 ^ k.
+Proof.
+  unfold fits, below. intros Hfits Hx%whole_sound.
+  destruct (whole v) as [[| |bit if_set if_clear]| | | |]; try discriminate; cbn [denotes is_number] in Hx; [lia..|].
+  destruct (val V bit =? 0); lia.
+Qed.
+
 Lemma prefix_sound V k low all x : denotes V low (x mod 2 ^ k) -> denotes V all x -> denotes V (prefix k low all) x.
 Proof.
   intros Hlow Hall%whole_sound. pose proof (conj Hlow Hall : denotes V (Prefix k low (whole all)) x) as Hboth.
-  unfold prefix. destruct (whole all) as [[|a m|]| | |], low; try assumption; now destruct (m <? 2 ^ k).
+  unfold prefix. destruct (whole all) as [[|a m|]| | | |], low; try assumption; now destruct (m <? 2 ^ k).
 Qed.
 
 Lemma spoiled_sound V v here x : denotes V (spoiled v here) x.
-Proof. unfold spoiled. now destruct (whole v) as [|[]| |]. Qed.
+Proof. unfold spoiled. now destruct (whole v) as [|[]| | |]. Qed.
 
 Lemma atom_eqb_sound a b : atom_eqb a b = true -> a = b.
 Proof. destruct a, b; cbn; try discriminate; intros Heq; f_equal; lia. Qed.
@@ -83,7 +90,7 @@ Qed.
 Lemma same_sound {V v v' x x'} : same v v' = true -> denotes V v x -> denotes V v' x' -> x = x'.
 Proof.
   unfold same. intros Hsame Hx%whole_sound Hx'%whole_sound.
-  destruct (whole v) as [[]| | |], (whole v') as [[]| | |]; try discriminate; cbn in Hx, Hx'.
+  destruct (whole v) as [[]| | | |], (whole v') as [[]| | | |]; try discriminate; cbn in Hx, Hx'.
   - lia.
   - apply atom_eqb_sound in Hsame as ->. lia.
   - apply andb_true_iff in Hsame as [[->%atom_eqb_sound ->%Z.eqb_eq]%andb_true_iff ->%Z.eqb_eq]. lia.
@@ -91,7 +98,7 @@ Proof.
 Qed.
 
 Lemma is_constant_sound {V c v x} : is_constant c v = true -> denotes V v x -> x = c.
-Proof. destruct v as [[]| | |]; cbn; try discriminate. lia. Qed.
+Proof. destruct v as [[]| | | |]; cbn; try discriminate. lia. Qed.
 
 (** * Emitting *)
 
@@ -130,7 +137,7 @@ Qed.
 Lemma narrow_sound V k v : forall b,
   yields V b (narrow k v b) (fun r => forall x, denotes V v x -> denotes V r (x mod 2 ^ k)).
 Proof.
-  induction v as [[c|a m|bit if_set if_clear]|base offset|j low IHlow all IHall|why origin]; intros b; cbn [narrow].
+  induction v as [[c|a m|bit if_set if_clear]|base offset|j low IHlow all IHall|how low IHlow high _ all IHall|why origin]; intros b; cbn [narrow].
   - apply yields_return. now intros x ->.
   - destruct (Z.ltb_spec m (2 ^ k)).
     + apply yields_return. intros x Hx. rewrite Z.mod_small; [assumption|]. cbn in Hx. lia.
@@ -142,5 +149,11 @@ Proof.
     + apply (yields_weaken (IHlow b)). intros r Hr x [Hlow _]. rewrite <- (mod_mod_pow2 x k j) by lia. auto.
     + bind IHall as r. apply yields_return. intros Hr x [Hlow Hall]. destruct ((0 <=? j) && _) eqn:Hj; [|auto].
       apply prefix_sound; [|auto]. now rewrite mod_mod_pow2 by lia.
+  - destruct (fits k all) eqn:Hfits.
+    { apply yields_return. intros x Hx. now rewrite Z.mod_small by apply (fits_sound Hfits (proj1 Hx)). }
+    assert (Hall : yields V b (narrow k all b) (fun r => forall x, denotes V (Made how low high all) x -> denotes V r (x mod 2 ^ k))).
+    { apply (yields_weaken (IHall b)). intros r Hr x [Hx _]. auto. }
+    destruct how as [| |j]; try exact Hall. destruct (_ && _) eqn:Hinside; [|exact Hall].
+    apply (yields_weaken (IHlow b)). intros r Hr x (_ & Hlow & _). rewrite <- (mod_mod_pow2 x k j) by lia. auto.
   - now apply yields_return.
 Qed.

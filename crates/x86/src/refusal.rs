@@ -215,9 +215,10 @@ fn dependence(value: &Value) -> Dependence {
         Value::Known(kernel::value::Number::Constant(_)) | Value::Pointer(Base::Code, _) => {
             Dependence::Absolute
         }
-        Value::Known(_) | Value::Prefix(..) | Value::Unknown(Cause::IllFormed, _) => {
-            Dependence::Operands
-        }
+        Value::Known(_)
+        | Value::Prefix(..)
+        | Value::Made(..)
+        | Value::Unknown(Cause::IllFormed, _) => Dependence::Operands,
         Value::Pointer(Base::Initial(number), _)
         | Value::Unknown(Cause::UnsetRegister(number), _) => {
             Dependence::UnsetRegister(Register::from_kernel(number))

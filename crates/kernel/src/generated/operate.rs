@@ -2,6 +2,30 @@
 
 use crate::prelude::*;
 
+pub fn above(k: &Int, v: &value::Value) -> Option<value::Value> {
+  let mut k = Clone::clone(k);
+  let mut v = v;
+  loop {
+    let __next = match (v) {
+      value::Value::Made(how, _, high, _) => match (how) {
+        value::Recipe::Joined(j) => match (Int::eqb(&k, j)) {
+          true => return Some(Clone::clone(&**high)),
+          false => match (match (Int::leb(&Int::small(0), j)) {
+            true => Int::ltb(j, &k),
+            false => false,
+          }) {
+            true => (Int::sub(&k, j), &**high, ),
+            false => return None,
+          },
+        },
+        _ => return None,
+      },
+      _ => return None,
+    };
+    (k, v, ) = __next;
+  }
+}
+
 pub fn answer(w: &Int, q: &operate::Request, b: &value::Builder) -> ((value::Value, value::Value), value::Builder) {
   match (operate::identity(w, q)) {
     Some(v) => ((v, value::constant(&Int::small(0))), Clone::clone(b)),
@@ -73,9 +97,30 @@ pub fn at_width(w: &Int, o: &micro::Primitive, x: &value::Value, y: &value::Valu
   match (value::narrow(w, x, b)) {
     (x0, b0) => match (value::narrow(w, y, &b0)) {
       (y0, b1) => match (value::narrow(&Int::small(1), z, &b1)) {
-        (z0, b2) => operate::answer(w, &operate::restate(w, &operate::commute(&operate::Request { asked: Clone::clone(o), left: x0, right: y0, third: z0 })), &b2),
+        (z0, b2) => {
+          let q = operate::through_select(w, &operate::restate(w, &operate::commute(&operate::Request { asked: Clone::clone(o), left: x0, right: y0, third: z0 })));
+          match (operate::answer(w, &q, &b2)) {
+            (r, b3) => (operate::remember(w, &q, &r), b3),
+          }
+        },
       },
     },
+  }
+}
+
+pub fn branch(bit: &program::Atom, set: &bool, v: &value::Value) -> value::Value {
+  match (v) {
+    value::Value::Made(how, a, b, _) => match (how) {
+      value::Recipe::Selected(bit__) => match (value::atom_eqb(bit__, bit)) {
+        true => match (set) {
+          true => Clone::clone(&**a),
+          false => Clone::clone(&**b),
+        },
+        false => Clone::clone(v),
+      },
+      _ => Clone::clone(v),
+    },
+    _ => Clone::clone(v),
   }
 }
 
@@ -147,28 +192,16 @@ pub fn identity(w: &Int, q: &operate::Request) -> Option<value::Value> {
           true => Some(Clone::clone(x)),
           false => None,
         },
-        micro::Primitive::SplitAt(k) => match (x) {
-          value::Value::Known(n) => match (n) {
-            value::Number::Word(_, m) => match (Int::ltb(m, &Int::pow(&Int::small(2), k))) {
-              true => Some(Clone::clone(x)),
-              false => None,
-            },
-            _ => None,
-          },
-          _ => None,
+        micro::Primitive::SplitAt(k) => match (value::fits(k, x)) {
+          true => Some(Clone::clone(x)),
+          false => None,
         },
-        micro::Primitive::JoinAt(k) => match (x) {
-          value::Value::Known(n) => match (n) {
-            value::Number::Word(_, m) => match (match (value::is_constant(&Int::small(0), y)) {
-              true => Int::ltb(m, &Int::pow(&Int::small(2), k)),
-              false => false,
-            }) {
-              true => Some(Clone::clone(x)),
-              false => None,
-            },
-            _ => None,
-          },
-          _ => None,
+        micro::Primitive::JoinAt(k) => match (match (value::is_constant(&Int::small(0), y)) {
+          true => value::fits(k, x),
+          false => false,
+        }) {
+          true => Some(Clone::clone(x)),
+          false => None,
         },
         micro::Primitive::Logic(f) => match (f) {
           program::BitOp::And => match (value::is_constant(&Int::small(0), y)) {
@@ -354,6 +387,84 @@ pub fn prefix_width(v: &value::Value, w: &Int) -> Int {
   }
 }
 
+pub fn remember(w: &Int, q: &operate::Request, r: &(value::Value, value::Value)) -> (value::Value, value::Value) {
+  {
+    let made = {
+      let q = Clone::clone(q);
+      let r = Clone::clone(r);
+      Fun::new(move |how| match ((match &r { (x, _) => x })) {
+        value::Value::Known(n) => match (n) {
+          value::Number::Word(_, _) => (value::Value::Made(Clone::clone(how), Rc::new(match (&q) {
+            operate::Request { asked: _, left: left, right: _, third: _ } => Clone::clone(left),
+          }), Rc::new(match (&q) {
+            operate::Request { asked: _, left: _, right: right, third: _ } => Clone::clone(right),
+          }), Rc::new(match (&r) {
+            (x, _) => Clone::clone(x),
+          })), match (&r) {
+            (_, y) => Clone::clone(y),
+          }),
+          _ => Clone::clone(&r),
+        },
+        _ => Clone::clone(&r),
+      })
+    };
+    match ((match q { operate::Request { asked: asked, left: _, right: _, third: _ } => asked })) {
+      micro::Primitive::SplitAt(k) => (match ((match q { operate::Request { asked: _, left: left, right: _, third: _ } => left })) {
+        value::Value::Made(how, low, _, _) => match (how) {
+          value::Recipe::Joined(j) => match (Int::eqb(k, j)) {
+            true => Clone::clone(&**low),
+            false => match (r) {
+              (x, _) => Clone::clone(x),
+            },
+          },
+          _ => match (r) {
+            (x, _) => Clone::clone(x),
+          },
+        },
+        _ => match (r) {
+          (x, _) => Clone::clone(x),
+        },
+      }, match (operate::above(k, (match q { operate::Request { asked: _, left: left, right: _, third: _ } => left }))) {
+        Some(high) => high,
+        None => match (r) {
+          (_, y) => Clone::clone(y),
+        },
+      }),
+      micro::Primitive::JoinAt(k) => match (match (match (match (Int::leb(&Int::small(0), k)) {
+        true => Int::leb(k, w),
+        false => false,
+      }) {
+        true => value::fits(k, (match q { operate::Request { asked: _, left: left, right: _, third: _ } => left })),
+        false => false,
+      }) {
+        true => value::fits(&Int::sub(w, k), (match q { operate::Request { asked: _, left: _, right: right, third: _ } => right })),
+        false => false,
+      }) {
+        true => Fun::call(&made, &value::Recipe::Joined(Clone::clone(k))),
+        false => Clone::clone(r),
+      },
+      micro::Primitive::Logic(f) => match (f) {
+        program::BitOp::Xor => Fun::call(&made, &value::Recipe::Xored),
+        _ => Clone::clone(r),
+      },
+      micro::Primitive::Choose => match ((match q { operate::Request { asked: _, left: _, right: _, third: third } => third })) {
+        value::Value::Known(n) => match (n) {
+          value::Number::Choice(bit, x, y) => match (match (Int::eqb(x, &Int::small(1))) {
+            true => Int::eqb(y, &Int::small(0)),
+            false => false,
+          }) {
+            true => Fun::call(&made, &value::Recipe::Selected(Clone::clone(bit))),
+            false => Clone::clone(r),
+          },
+          _ => Clone::clone(r),
+        },
+        _ => Clone::clone(r),
+      },
+      _ => Clone::clone(r),
+    }
+  }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
   pub asked: micro::Primitive,
@@ -448,8 +559,37 @@ pub fn restate(w: &Int, q: &operate::Request) -> operate::Request {
   }
 }
 
+pub fn selector(v: &value::Value) -> Option<program::Atom> {
+  match (v) {
+    value::Value::Made(how, _, _, _) => match (how) {
+      value::Recipe::Selected(bit) => Some(Clone::clone(bit)),
+      _ => None,
+    },
+    _ => None,
+  }
+}
+
 pub fn set_if(bit: &program::Atom) -> value::Value {
   value::Value::Known(value::Number::Choice(Clone::clone(bit), Int::small(1), Int::small(0)))
+}
+
+pub fn shortcut(w: &Int, f: &program::BitOp, x: &value::Value, y: &value::Value) -> Option<value::Value> {
+  match (match (value::fits(w, x)) {
+    true => value::fits(w, y),
+    false => false,
+  }) {
+    true => match (operate::identity(w, &operate::commute(&operate::Request { asked: micro::Primitive::Logic(Clone::clone(f)), left: Clone::clone(x), right: Clone::clone(y), third: value::constant(&Int::small(0)) }))) {
+      Some(v) => Some(v),
+      None => match (f) {
+        program::BitOp::Xor => match (operate::uncrossed(x, y)) {
+          Some(v) => Some(v),
+          None => operate::uncrossed(y, x),
+        },
+        _ => None,
+      },
+    },
+    false => None,
+  }
 }
 
 pub fn simplicity(v: &value::Value) -> Int {
@@ -460,5 +600,40 @@ pub fn simplicity(v: &value::Value) -> Int {
       value::Number::Choice(_, _, _) => Int::small(1),
     },
     _ => Int::small(0),
+  }
+}
+
+pub fn through_select(w: &Int, q: &operate::Request) -> operate::Request {
+  match ((match q { operate::Request { asked: asked, left: _, right: _, third: _ } => asked })) {
+    micro::Primitive::Logic(f) => match (match (operate::selector((match q { operate::Request { asked: _, left: _, right: right, third: _ } => right }))) {
+      Some(bit) => Some(bit),
+      None => operate::selector((match q { operate::Request { asked: _, left: left, right: _, third: _ } => left })),
+    }) {
+      Some(bit) => match (operate::shortcut(w, f, &operate::branch(&bit, &true, (match q { operate::Request { asked: _, left: left, right: _, third: _ } => left })), &operate::branch(&bit, &true, (match q { operate::Request { asked: _, left: _, right: right, third: _ } => right })))) {
+        Some(a) => match (operate::shortcut(w, f, &operate::branch(&bit, &false, (match q { operate::Request { asked: _, left: left, right: _, third: _ } => left })), &operate::branch(&bit, &false, (match q { operate::Request { asked: _, left: _, right: right, third: _ } => right })))) {
+          Some(b) => operate::Request { asked: micro::Primitive::Choose, left: a, right: b, third: operate::set_if(&bit) },
+          None => Clone::clone(q),
+        },
+        None => Clone::clone(q),
+      },
+      None => Clone::clone(q),
+    },
+    _ => Clone::clone(q),
+  }
+}
+
+pub fn uncrossed(x: &value::Value, y: &value::Value) -> Option<value::Value> {
+  match (y) {
+    value::Value::Made(how, a, b, _) => match (how) {
+      value::Recipe::Xored => match (value::same(x, &**a)) {
+        true => Some(Clone::clone(&**b)),
+        false => match (value::same(x, &**b)) {
+          true => Some(Clone::clone(&**a)),
+          false => None,
+        },
+      },
+      _ => None,
+    },
+    _ => None,
   }
 }

@@ -165,6 +165,20 @@ pub fn emit(w: &Int, o: &micro::Primitive, x: &(program::Atom, Int), y: &(progra
   }
 }
 
+pub fn fits(k: &Int, v: &value::Value) -> bool {
+  match (value::whole(v)) {
+    value::Value::Known(n) => match (n) {
+      value::Number::Constant(c) => bounds::below(&Int::pow(&Int::small(2), k), &c),
+      value::Number::Word(_, m) => Int::ltb(&m, &Int::pow(&Int::small(2), k)),
+      value::Number::Choice(_, x, y) => match (bounds::below(&Int::pow(&Int::small(2), k), &x)) {
+        true => bounds::below(&Int::pow(&Int::small(2), k), &y),
+        false => false,
+      },
+    },
+    _ => false,
+  }
+}
+
 pub fn is_constant(c: &Int, v: &value::Value) -> bool {
   match (v) {
     value::Value::Known(n) => match (n) {
@@ -242,6 +256,19 @@ pub fn narrow(k: &Int, v: &value::Value, b: &value::Builder) -> (value::Value, v
           }, b0),
         },
       },
+      value::Value::Made(how, low, _, all) => match (value::fits(k, &**all)) {
+        true => return (Clone::clone(v), Clone::clone(b)),
+        false => match (how) {
+          value::Recipe::Joined(j) => match (match (Int::leb(&Int::small(0), k)) {
+            true => Int::leb(k, j),
+            false => false,
+          }) {
+            true => (k, &**low, b, ),
+            false => (k, &**all, b, ),
+          },
+          _ => (k, &**all, b, ),
+        },
+      },
       value::Value::Unknown(_, _) => return (Clone::clone(v), Clone::clone(b)),
     };
     (k, v, b, ) = __next;
@@ -285,6 +312,22 @@ pub fn prefix(k: &Int, low: &value::Value, all: &value::Value) -> value::Value {
       },
       x => value::Value::Prefix(Clone::clone(k), Rc::new(Clone::clone(low)), Rc::new(x)),
     },
+  }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Recipe {
+  Selected(program::Atom),
+  Xored,
+  Joined(Int),
+}
+impl Term for Recipe {
+  fn write(&self, out: &mut String) {
+    match *self {
+      value::Recipe::Selected(ref x0) => write_application(out, "@Limbsmith.Lift.Value.Selected", &[x0]),
+      value::Recipe::Xored => write_application(out, "@Limbsmith.Lift.Value.Xored", &[]),
+      value::Recipe::Joined(ref x0) => write_application(out, "@Limbsmith.Lift.Value.Joined", &[x0]),
+    }
   }
 }
 
@@ -350,6 +393,7 @@ pub enum Value {
   Known(value::Number),
   Pointer(value::Base, Int),
   Prefix(Int, Rc<value::Value>, Rc<value::Value>),
+  Made(value::Recipe, Rc<value::Value>, Rc<value::Value>, Rc<value::Value>),
   Unknown(value::Cause, Int),
 }
 impl Term for Value {
@@ -358,6 +402,7 @@ impl Term for Value {
       value::Value::Known(ref x0) => write_application(out, "@Limbsmith.Lift.Value.Known", &[x0]),
       value::Value::Pointer(ref x0, ref x1) => write_application(out, "@Limbsmith.Lift.Value.Pointer", &[x0, x1]),
       value::Value::Prefix(ref x0, ref x1, ref x2) => write_application(out, "@Limbsmith.Lift.Value.Prefix", &[x0, x1, x2]),
+      value::Value::Made(ref x0, ref x1, ref x2, ref x3) => write_application(out, "@Limbsmith.Lift.Value.Made", &[x0, x1, x2, x3]),
       value::Value::Unknown(ref x0, ref x1) => write_application(out, "@Limbsmith.Lift.Value.Unknown", &[x0, x1]),
     }
   }
@@ -368,6 +413,7 @@ pub fn whole(v: &value::Value) -> value::Value {
   loop {
     let __next = match (v) {
       value::Value::Prefix(_, _, all) => (&**all, ),
+      value::Value::Made(_, _, _, all) => (&**all, ),
       _ => return Clone::clone(v),
     };
     (v, ) = __next;
