@@ -50,7 +50,7 @@ Definition slice (c : cell) (size : Z) (b : builder) : value * builder :=
   else if (0 <? cell_byte c) && (cell_byte c + size <=? 8) then
     let (r, b) := operate 64 (SplitAt (8 * cell_byte c)) (cell_value c) (constant 0) (constant 0) b in
     narrow (8 * size) (snd r) b
-  else (Unknown IllFormed (current b), b).
+  else (spoiled (cell_value c) (current b), b).
 
 Definition concatenate (k : Z) (low high : value) (b : builder) : value * builder :=
   let (r, b) := operate 64 (JoinAt k) low high (constant 0) b in

@@ -26,7 +26,7 @@ Lemma slice_sound V c size b : 0 <= size ->
 Proof.
   intros Hsize. unfold slice, bytes_of. destruct (Z.eqb_spec (cell_byte c) 0) as [->|_].
   - apply (yields_weaken (narrow_sound V _ _ _)). intros r Hr x Hx. rewrite Z.div_1_r. auto.
-  - destruct (_ && _) eqn:Hinside; [|now apply yields_return]. bind operate_sound as high.
+  - destruct (_ && _) eqn:Hinside; [|apply yields_return; auto using spoiled_sound]. bind operate_sound as high.
     apply (yields_weaken (narrow_sound V _ _ _)). intros r Hr Hhigh x Hx.
     rewrite <- (bits_of_mod x 64) by lia. apply Hr. now apply (Hhigh x 0 0).
 Qed.

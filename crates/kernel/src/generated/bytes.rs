@@ -164,9 +164,7 @@ pub fn slice(c: &bytes::Cell, size: &Int, b: &value::Builder) -> (value::Value, 
       true => match (operate::operate(&Int::small(64), &micro::Primitive::SplitAt(Int::mul(&Int::small(8), (match c { bytes::Cell { cell_value: _, cell_byte: cell_byte } => cell_byte }))), (match c { bytes::Cell { cell_value: cell_value, cell_byte: _ } => cell_value }), &value::constant(&Int::small(0)), &value::constant(&Int::small(0)), b)) {
         (r, b0) => value::narrow(&Int::mul(&Int::small(8), size), (match &r { (_, y) => y }), &b0),
       },
-      false => (value::Value::Unknown(value::Cause::IllFormed, match (b) {
-        value::Builder { lines: _, line_count: _, current: current } => Clone::clone(current),
-      }), Clone::clone(b)),
+      false => (value::spoiled((match c { bytes::Cell { cell_value: cell_value, cell_byte: _ } => cell_value }), (match b { value::Builder { lines: _, line_count: _, current: current } => current })), Clone::clone(b)),
     },
   }
 }

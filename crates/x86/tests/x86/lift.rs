@@ -121,6 +121,36 @@ fn a_saved_flag_comes_back_as_the_bit_itself() {
 }
 
 #[test]
+fn a_select_by_masks_is_a_select() {
+    for tail in [
+        "and rdi, rax; not rax; and rax, rsi; or rax, rdi",
+        "xor rdi, rsi; and rax, rdi; xor rax, rsi",
+    ] {
+        let program = computes(
+            &format!("cmp rdi, rsi; sbb rax, rax; {tail}; ret"),
+            u64::min,
+        )
+        .program;
+        let select = Op::Select(Atom::High(0), Atom::Input(0), Atom::Input(1));
+        assert_eq!(program.statements.last().unwrap().op, select);
+    }
+}
+
+#[test]
+fn bytes_that_are_only_moved_stay_themselves() {
+    let bytes = [Access::Write, Access::Read].map(|access| array(8, 8, access));
+    let bytes = contract(bytes.to_vec(), None, &[]);
+    let body = "mov rax, [rsi]; bswap rax; mov [rdi], rax; ret";
+    let cases = lifts(Abi::Sysv, body, &bytes, |x| {
+        x.iter().rev().copied().collect()
+    });
+    assert_eq!(
+        cases[0].program.outputs,
+        [7, 6, 5, 4, 3, 2, 1, 0].map(Atom::Input)
+    );
+}
+
+#[test]
 fn loops_unroll_and_calls_are_followed() {
     let body = "xor eax, eax; mov ecx, 5; 1: call 2f; dec ecx; jnz 1b; rep ret
                 2: add rax, rdi; shl rax, cl; ret";
