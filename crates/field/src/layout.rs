@@ -239,15 +239,15 @@ impl<'a> Words<'a> {
         bits_of(&successor, 0, self.word_bits) == 0 && 2 * products <= self.len
     }
 
-    /// Whether folding the high half of a product takes about one row; or a few shifts, where
+    /// Whether folding the high half of a product takes few rows; or a few shifts, where
     /// Montgomery's rounds would take as many and a final subtraction too.
     fn has_cheap_fold(&self) -> bool {
         let shape = Shape::of(self.p);
         let distance = shape.distance();
-        let one_word = bit_length(&distance) <= self.word_bits;
+        let few_words = bit_length(&distance).div_ceil(self.word_bits) <= (self.len / 4).max(1);
         let sparse = Digits::SignedBits.count(&distance, self.word_bits) <= 4;
         let short = 2 * shape.gain() >= shape.exponent.max(self.word_bits / 2);
-        shape.is_below() && short && (one_word || (sparse && self.spare_bits() < 2))
+        shape.is_below() && short && (few_words || (sparse && self.spare_bits() < 2))
     }
 
     fn best(&self) -> Layout {
