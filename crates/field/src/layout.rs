@@ -167,12 +167,12 @@ impl<'a> Words<'a> {
         self.len * self.word_bits - bit_length(self.p)
     }
 
-    /// The loosest bound under which a sum still needs only one correction, if there is room.
+    /// The loosest bound under which a sum still needs only one correction.
     fn loose(&self) -> Slack {
         if self.spare_bits() > 0 {
             Slack::Below2P
         } else {
-            Slack::AnyValue
+            Slack::BelowP
         }
     }
 
@@ -229,7 +229,12 @@ impl<'a> Words<'a> {
         let radix = power_of_two(self.len * self.word_bits);
         let fits =
             self.spare_bits() < 2 && self.p + (&radix >> (self.word_bits as usize - 2)) < radix;
-        fits.then(|| self.layout(Method::Montgomery, self.loose(), self.len + 1))
+        let slack = if self.spare_bits() > 0 {
+            Slack::Below2P
+        } else {
+            Slack::AnyValue
+        };
+        fits.then(|| self.layout(Method::Montgomery, slack, self.len + 1))
     }
 
     /// Whether a Montgomery round needs no quotient word, and at most half of its products.
@@ -252,7 +257,9 @@ impl<'a> Words<'a> {
 
     fn best(&self) -> Layout {
         if self.has_cheap_rounds() {
-            let extra_round = self.montgomery_with_extra_round().filter(|_| self.len > 2);
+            // With no spare bit, the sums of a point doubling lose more than its products gain.
+            let pays = self.len > 2 && self.spare_bits() > 0;
+            let extra_round = self.montgomery_with_extra_round().filter(|_| pays);
             extra_round.unwrap_or_else(|| self.usual_montgomery())
         } else if self.has_cheap_fold() {
             self.saturated(self.loose())
@@ -383,12 +390,11 @@ pub fn contenders(p: &UBig, word_bits: u32) -> Vec<Layout> {
     let words = Words::fewest(p, word_bits);
     let mut layouts = vec![usual, words.usual_montgomery()];
     layouts.extend(words.montgomery_with_extra_round());
-    if words.spare_bits() == 0 {
-        layouts.push(words.montgomery(Slack::AnyValue));
-    }
+
     let shape = Shape::of(p);
     if 5 * shape.gain() >= 2 * shape.exponent {
         layouts.push(words.saturated(words.loose()));
+
         let short = [Kind::Solinas, Kind::Dettman].map(|kind| usual_layout(p, word_bits, kind));
         layouts.extend(short.into_iter().flatten());
     }

@@ -73,6 +73,15 @@ impl Int {
         Int::bounded(ir, sum.padded(len), max)
     }
 
+    /// As [`Int::minus_modulo`], for an m just below W^len. A borrow has already added W^len, so the
+    /// few words of W^len − m are taken off.
+    pub fn minus_modulo_near(&self, ir: &mut Builder, other: &Int, len: usize, m: &UBig) -> Int {
+        let complement = power_of_two(len as u32 * ir.bits()) - m;
+        let (difference, negative) = self.wrapping_minus(ir, other, len);
+        let correction = Int::masked(ir, negative, &complement, Masks::Select);
+        difference.minus(ir, &correction, 0).at_most(ir, m - 1u8)
+    }
+
     /// As [`Int::reduced_once`], by subtracting m and adding it back, which needs fewer registers.
     pub fn reduced_in_place(&self, ir: &mut Builder, m: &UBig, how: Masks) -> Int {
         let modulus = Int::constant(ir, m);
@@ -105,41 +114,6 @@ impl Int {
             }
         };
         Int::bounded(ir, (0..len).map(word).collect(), low.max.clone())
-    }
-
-    /// `len` words congruent to self + other, or to self − other, where both have `len` words and
-    /// 2p ≥ W^len. While the result is out of range, which is at most twice, it is moved by p.
-    pub fn stepping_by_modulus(
-        &self,
-        ir: &mut Builder,
-        other: &Int,
-        len: usize,
-        p: &UBig,
-        subtract: bool,
-    ) -> Int {
-        let combine = |ir: &mut Builder, words: &mut [Atom], other: &Int, subtract: bool| {
-            let mut carry = ZERO;
-            for (i, word) in words.iter_mut().enumerate() {
-                (*word, carry) = match subtract {
-                    true => ir.sub(*word, other.word(i), carry),
-                    false => ir.add(*word, other.word(i), carry),
-                };
-            }
-            carry
-        };
-        let mut words = self.padded(len);
-        let outside = combine(ir, &mut words, other, subtract);
-        let mut mask = ir.sub(ZERO, ZERO, outside).0;
-        for _ in 0..2 {
-            let masked: Vec<Atom> = words_of(p, ir.bits())
-                .into_iter()
-                .map(|word| ir.and(mask, Atom::Const(word)))
-                .collect();
-            let step = Int::new(ir, &masked);
-            let back_inside = combine(ir, &mut words, &step, !subtract);
-            mask = ir.add(mask, ZERO, back_inside).0;
-        }
-        Int::new(ir, &words)
     }
 
     /// A number of `len` words that is congruent to self − other, where both have `len` words.

@@ -230,12 +230,12 @@ impl Montgomery {
 
     /// The numbers of folds to try: none, and the most that cost no further correction.
     fn fold_counts(&self) -> Vec<usize> {
-        let Packed { p, max, radix, .. } = &self.packed;
+        let max = &self.packed.max;
         let after = |folds| self.after_reduction(max * max, folds);
-        let limit = match after(0) {
-            plain if plain <= *max => max.clone(),
-            _ if self.packed.holds_any_value() => radix + p - 1u8,
-            _ => (max << 1) + 1u8,
+        let limit = if after(0) <= *max {
+            max.clone()
+        } else {
+            (max << 1) + 1u8
         };
         let most = (1..self.rounds).rev().find(|&folds| after(folds) <= limit);
         most.filter(|_| self.friendly_words == 0)
@@ -281,16 +281,13 @@ impl Montgomery {
         // A square has too few products to fill the wait of each round, unless the rounds are cheap.
         // Beyond twelve words the rows spill anyway.
         let should_interleave = len <= 12 && (!square || (len >= 9 && self.friendly_words > 0));
-        let order = match how.order {
+        match how.order {
             Order::Interleaved if should_interleave => 0,
             Order::Interleaved => 8,
             _ if should_interleave => 6,
-            Order::Separate if how.folds > 0 => 3,
+            Order::Separate if self.friendly_words == 0 && (how.folds == 0 || len <= 4) => 3,
             _ => 0,
-        };
-        // A fold keeps one word more alive, beside the high half of the product.
-        let crowded = how.order != Order::Interleaved && how.folds > 0 && (5..=8).contains(&len);
-        order + 6 * u32::from(crowded)
+        }
     }
 
     fn recipes(&self, square: bool, style: Style) -> Vec<Recipe<'_>> {

@@ -137,7 +137,7 @@ impl Packed {
     }
 
     /// Whether any n words are an element.
-    pub fn holds_any_value(&self) -> bool {
+    fn holds_any_value(&self) -> bool {
         &self.max + 1u8 == self.radix
     }
 
@@ -195,17 +195,18 @@ impl Packed {
     /// timing unsearched code on Zen 3, and from compiling with GCC 12 and Clang 19.
     pub fn handicap(&self, product: Multiplication, style: Style) -> u32 {
         let chains = match (style, product.chains) {
-            // Compilers hold a 32-bit carry in a 64-bit sum, which is what short chains become.
-            (Style::Portable, Chains::RowFirst) if self.word_bits == 32 => 40,
-            (Style::Adx, Chains::Two) if self.len <= 4 => 2,
-            (Style::Adx, Chains::EvenOdd) if self.len > 4 => 5,
-            (Style::Adx, Chains::RowFirst) => 4,
+            // Compilers hold a 32-bit carry in a 64-bit sum, which is what short chains in rows become.
+            (Style::Portable, chains) if self.word_bits == 32 => {
+                40 * u32::from(chains != Chains::Short || product.scan != Scan::Rows)
+            }
+            (Style::Adx, Chains::EvenOdd) => 5,
+            (Style::Adx, Chains::RowFirst) => 3,
             _ => 0,
         };
         // A triangle's words all wait in registers for its doubling.
         let waits =
             product.factors == Factors::Triangle && self.has_spare_bit() && style == Style::Adx;
-        chains + 8 * u32::from(waits)
+        chains + 4 * u32::from(waits)
     }
 
     /// Whether twice an element still fits in n words.
@@ -220,12 +221,10 @@ impl Packed {
             a.plus(ir, &b, 0)
         };
         if self.holds_any_value() {
-            let mut recipes = both_masks("wrapped twice", move |ir, operands, masks| {
+            return both_masks("wrapped twice", move |ir, operands, masks| {
                 let sum = sum(ir, operands);
                 self.settle(ir, sum, masks)
             });
-            recipes.extend(self.stepping(false));
-            return recipes;
         }
         let modulus = &self.max + 1u8;
         let mut recipes = both_masks("subtract and add back", move |ir, operands, masks| {
@@ -274,34 +273,33 @@ impl Packed {
         (*sum.max() <= self.max).then(|| sum.padded(self.len))
     }
 
-    /// For elements of any value: a sum or a difference that is corrected by p, if p fills the words.
-    fn stepping(&self, subtract: bool) -> Option<Recipe<'_>> {
-        let recipe = Recipe::new("corrected by p twice", move |ir, operands| {
-            let (a, b) = self.operands(ir, operands);
-            Some(
-                a.stepping_by_modulus(ir, &b, self.len, &self.p, subtract)
-                    .padded(self.len),
-            )
-        });
-        (&self.p << 1 >= self.radix).then_some(recipe)
-    }
-
     /// Algorithms for a − b.
     pub fn differences(&self) -> Vec<Recipe<'_>> {
         if self.holds_any_value() {
-            let mut recipes = both_masks("wrapped twice", |ir, operands, masks| {
+            return both_masks("wrapped twice", |ir, operands, masks| {
                 let (a, b) = self.operands(ir, operands);
                 a.minus_wrapping(ir, &b, self.len, &self.p, masks)
                     .padded(self.len)
             });
-            recipes.extend(self.stepping(true));
-            return recipes;
         }
-        both_masks("add back", |ir, operands, masks| {
+        let modulus = || &self.max + 1u8;
+        let mut recipes = both_masks("add back", move |ir, operands, masks| {
             let (a, b) = self.operands(ir, operands);
-            a.minus_modulo(ir, &b, &(&self.max + 1u8), masks)
-                .padded(self.len)
-        })
+            a.minus_modulo(ir, &b, &modulus(), masks).padded(self.len)
+        });
+        if bit_length(&(&self.radix - modulus())) <= self.word_bits {
+            recipes.push(Recipe::new(
+                "take off the complement",
+                move |ir, operands| {
+                    let (a, b) = self.operands(ir, operands);
+                    Some(
+                        a.minus_modulo_near(ir, &b, self.len, &modulus())
+                            .padded(self.len),
+                    )
+                },
+            ));
+        }
+        recipes
     }
 }
 

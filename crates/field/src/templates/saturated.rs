@@ -8,7 +8,9 @@ use ir::{Atom, Builder, Representation};
 
 use super::packed::{self, Multiplication, Packed};
 use super::{Arithmetic, Element, Recipe, Style};
-use crate::multiword::{Int, Masks, Scaling, Term, ZERO, bit_length, multiple_above, power_of_two};
+use crate::multiword::{
+    Int, Masks, Scaling, Term, ZERO, bit_length, multiple_above, power_of_two, words_of,
+};
 use crate::shape::Shape;
 
 /// Elements that are congruent to their value.
@@ -114,17 +116,48 @@ impl Saturated {
     }
 
     /// An element congruent to x.
-    fn reduce(&self, ir: &mut Builder, x: Int, scaling: Scaling) -> Element {
-        let Packed { max, radix, .. } = &self.packed;
+    fn reduce(&self, ir: &mut Builder, mut x: Int, scaling: Scaling) -> Element {
+        let Packed { p, max, radix, .. } = &self.packed;
+        if !self.is_full() {
+            let x = self.folding.fold_down(ir, x, max, scaling);
+            return self.packed.settle(ir, x, Masks::And);
+        }
         // With no spare bit, a fold cannot get rid of the last carry.
-        let is_full = power_of_two(self.folding.shape.exponent) == *radix;
-        let target = if is_full {
-            (radix << 1) - 1u8
-        } else {
-            max.clone()
-        };
-        let x = self.folding.fold_down(ir, x, &target, scaling);
-        self.packed.settle(ir, x, Masks::And)
+
+        while *x.max() >= radix << 1 {
+            let loose = x.loosened(ir);
+            if max < p && self.folding.after_fold(loose.max()) < p << 1 {
+                return self.fold_canonically(ir, &x, scaling);
+            }
+            x = self.folding.fold(ir, &x, scaling);
+        }
+        self.packed.settle(ir, x, Masks::Select)
+    }
+
+    /// Whether p = Wⁿ − δ.
+    fn is_full(&self) -> bool {
+        power_of_two(self.folding.shape.exponent) == self.packed.radix
+            && self.folding.shape.is_below()
+    }
+
+    /// x mod p, for p = Wⁿ − δ and an x that one fold brings below 2p. The fold adds one δ too many,
+    /// so that it carries just if p is to be subtracted. If it does not, that δ is taken off again.
+    fn fold_canonically(&self, ir: &mut Builder, x: &Int, scaling: Scaling) -> Element {
+        let (len, delta) = (self.packed.len, self.folding.shape.distance());
+        let (low, high) = x.split_words(ir, len);
+        let high = high
+            .loosened(ir)
+            .plus(ir, &Int::constant(ir, &UBig::ONE), 0);
+        let sum = low.plus_multiple(ir, &high, &delta, 0, scaling);
+        let (sum, carry) = sum.split_words(ir, len);
+        let carry = ir.non_zero(carry.word(0));
+        let unless_carry = |word| ir.select(carry, ZERO, Atom::Const(word));
+        let surplus: Vec<Atom> = words_of(&delta, self.packed.word_bits)
+            .into_iter()
+            .map(unless_carry)
+            .collect();
+        let surplus = Int::new(ir, &surplus);
+        sum.minus(ir, &surplus, 0).padded(len)
     }
 
     /// Folds the words from n + `column` up into those from `column` up.
@@ -139,7 +172,12 @@ impl Saturated {
         let room =
             (self.packed.len as u32 * ir.bits()).saturating_sub(bit_length(&self.wrap()) + 2);
         let x = self.fold_words(ir, x, (room / ir.bits()) as usize, scaling);
-        self.fold_words(ir, &x, 0, scaling)
+        // With no spare bit, the fold at bit k that follows is the one at the word boundary.
+        if self.is_full() {
+            x
+        } else {
+            self.fold_words(ir, &x, 0, scaling)
+        }
     }
 
     /// Folds x + top·W^(2n−1), starting with `top`.
@@ -218,8 +256,10 @@ impl Saturated {
             let scalings = Scaling::choices(&distance, self.packed.word_bits, product.chains);
             for (first, scaling) in itertools::iproduct!(self.first_folds(), scalings) {
                 let name = format!("{}, {}, {}", product.name(), first.name(), scaling.name());
-                // The early estimate takes a few operations more, and shortens the path by more than that.
-                let is_late = first != FirstFold::EarlyEstimate && self.packed.len <= 6;
+                // The early estimate takes a few operations more. With a spare bit, which saves
+                // the last correction, it shortens the path by more than that.
+                let is_late =
+                    first != FirstFold::EarlyEstimate && !self.is_full() && self.packed.len <= 6;
                 let handicap = self.packed.handicap(product, style) + 8 * u32::from(is_late);
                 recipes.push(
                     Recipe::new(name, move |ir, operands| {

@@ -14,11 +14,15 @@ fn described(text: &str, word_bits: u32, kind: Kind) -> String {
 fn the_shape_of_the_prime_picks_the_layout() {
     for (text, expected) in [
         ("curve25519", "saturated Solinas, 4 × 64 bits, below 2p"),
-        ("secp256k1", "saturated Solinas, 4 × 64 bits, any value"),
+        ("secp256k1", "saturated Solinas, 4 × 64 bits, below p"),
         ("2^130 - 5", "unsaturated Solinas, 3 × 64 bits"),
         ("p448", "unsaturated Solinas, 8 × 64 bits"),
-        ("p256", "Montgomery with R = 2^320, 4 × 64 bits, any value"),
-        ("p384", "saturated Solinas, 6 × 64 bits, any value"),
+        ("p256", "Montgomery with R = 2^256, 4 × 64 bits, below p"),
+        (
+            "2^255 - 29*2^224 - 1",
+            "Montgomery with R = 2^320, 4 × 64 bits, below 2p",
+        ),
+        ("p384", "saturated Solinas, 6 × 64 bits, below p"),
         (
             "2^64 + 13",
             "Montgomery with R = 2^128, 2 × 64 bits, below 2p",

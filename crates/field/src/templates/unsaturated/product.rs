@@ -40,6 +40,15 @@ impl Carries {
         }
     }
 
+    /// What compilers lose on this order beyond its count of operations, in percent.
+    fn handicap(self, style: Style, len: usize) -> u32 {
+        match (style, self) {
+            (Style::Portable, Carries::TopFirst) if len > 4 => 5,
+            (Style::Portable, Carries::OneChain) if len > 8 => 5,
+            _ => 0,
+        }
+    }
+
     fn order(self, len: usize) -> Vec<usize> {
         match self {
             Carries::OneChain => (0..len).collect(),
@@ -58,10 +67,7 @@ pub(in crate::templates) fn recipes(radix: &Radix, style: Style) -> Vec<Recipe<'
         let recipe = Recipe::new(name, move |ir, operands| {
             scaled(ir, radix, operands, carries)
         });
-        // Clang lengthens the path when the low limbs of a long result are finished last.
-        let is_late =
-            matches!(carries, Carries::TopFirst) && style == Style::Portable && radix.len() > 4;
-        recipes.push(recipe.handicap(5 * u32::from(is_late)));
+        recipes.push(recipe.handicap(carries.handicap(style, radix.len())));
     }
     if radix.shape.is_golden()
         && radix.weights.get(radix.len() / 2) == Some(&(radix.shape.exponent / 2))
