@@ -59,3 +59,15 @@ fn the_release_archive_works_where_it_is_unpacked() {
     ));
     assert!(printed.contains("man1/limbsmith.1") && printed.contains("_limbsmith"));
 }
+
+#[test]
+fn go_example() {
+    let script = format!(
+        "cp '{ROOT}'/examples/go/{{go.mod,main.go}} . && go generate main.go && gofmt -d main.go && go vet . && go run ."
+    );
+    assert!(
+        Scratch::new()
+            .shell(&script)
+            .contains("\n[8 0 0 0 0 0 0 0]\n")
+    );
+}
