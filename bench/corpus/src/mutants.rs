@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use iced_x86::{Code, Encoder, Instruction, Mnemonic, OpKind, Register};
+use iced_x86::{Code, Decoder, DecoderOptions, Encoder, Instruction, Mnemonic, OpKind, Register};
 use ir::{Contract, Sampler};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -88,9 +88,15 @@ fn mutate(
     rng: &mut impl Rng,
 ) -> Option<(Function, String)> {
     let code = function.image.decode();
-    let instructions: Vec<_> = code.instructions().collect();
+    let bytes = function.image.segments.iter().flat_map(|segment| {
+        (segment.address..).map_while(|at| Some((at, segment.bytes_from(at)?)))
+    });
+    let reachable = bytes.filter(|&(at, _)| code.text_at(at).is_some());
+    let instructions: Vec<_> = reachable
+        .map(|(at, rest)| Decoder::with_ip(64, rest, at, DecoderOptions::NONE).decode())
+        .collect();
     let attempt = |_| {
-        let original = *instructions.choose(rng)?;
+        let original = instructions.choose(rng)?;
         Some((original, mutation.apply(original, rng)?))
     };
     let (original, mut bytes) = (0..1000).find_map(attempt)?;
