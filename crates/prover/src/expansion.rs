@@ -25,7 +25,7 @@ pub enum Toward {
     /// All but those with a short alias.
     Aliases,
     /// All but those that are sums of others: names, aliases, left shifts, and remainders that
-    /// never wrap.
+    /// have a known quotient.
     Summands,
     /// Inputs, remainders and every variable below `horizon`. Factors of products stay too,
     /// unless `products` is set.
@@ -45,7 +45,7 @@ impl Toward {
                 let is_sum = match &prover.system.definitions[origin(x)] {
                     Definition::Divide(dividend, _) => {
                         let is_shift = dividend.as_affine().is_some_and(|(_, c)| !is_unit(c));
-                        !is_quotient(x) && (is_shift || prover.range(partner(x)).is_point())
+                        !is_quotient(x) && (is_shift || prover.is_resolved(partner(x)))
                     }
                     definition => matches!(definition, Definition::Name(_)),
                 };

@@ -19,10 +19,11 @@ mod products;
 mod propagate;
 mod range;
 mod refute;
+mod residues;
 mod rules;
 mod samples;
 mod simplex;
-mod squares;
+
 mod state;
 mod sweep;
 mod system;

@@ -32,14 +32,17 @@ impl Prover<'_> {
                 continue;
             }
             self.reach(index)?;
+            let definition = &self.system.definitions[index];
+            if let Definition::Divide(dividend, m) = definition {
+                self.bound_shift(index, dividend, m)?;
+                self.bound_square(index, m)?;
+                self.split_join(index, dividend, m)?;
+            }
             for conjecture in twins.get(index).into_iter().flatten() {
                 self.try_conjecture(conjecture)?;
             }
-            match &self.system.definitions[index] {
-                Definition::Divide(dividend, m) => {
-                    self.split_join(index, dividend, m)?;
-                    self.examine_division(index, m)?;
-                }
+            match definition {
+                Definition::Divide(_, m) => self.examine_division(index, m)?,
                 Definition::Bitwise(..) => self.examine_bitwise(index)?,
                 _ => {}
             }
@@ -75,7 +78,6 @@ impl Prover<'_> {
 
     fn examine_division(&mut self, index: usize, m: &IBig) -> Search<()> {
         let (r, q) = (result(index), quotient(index));
-        self.bound_square(index, m)?;
         let is_constant = self.samples.constant(self.active, &Poly::var(r));
         if let Some(value) = is_constant.filter(|_| !self.is_resolved(r))
             && let Some(zero) =

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::poly::{MAX_VARS, Poly, Var};
 use crate::range::{Range, Ranges};
-use crate::squares::squared_operand;
+use crate::residues::squared_operand;
 
 /// Mirrors [`problem::Definition`].
 pub enum Definition {

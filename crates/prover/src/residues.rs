@@ -1,12 +1,13 @@
-//! The low word of a square is 0 or 1 modulo 4, so it stays at least 2 below all ones.
+//! Remainders that cannot be all ones, because of their low bits.
 //!
-//! Squaring routines use this to add two carries to such a word and drop the carry out. The proof
-//! writes the operand as 2h + b, by a definition that the certificate adds to the problem's.
+//! A left shift leaves room for the bits that a right shift adds to it. The low word of a square
+//! is 0 or 1 modulo 4, which leaves room for two carries; the proof of that writes the operand as
+//! 2h + b, by a definition that the certificate adds to the problem's.
 
 use dashu_int::IBig;
 
-use crate::ledger::{Multiple, times};
-use crate::poly::{Monomial, Poly, Var};
+use crate::ledger::{FactId, Multiple, times};
+use crate::poly::{Monomial, Poly, Var, content};
 use crate::range::Ranges;
 use crate::state::{Prover, Search};
 use crate::system::{Definition, quotient, result};
@@ -42,14 +43,36 @@ impl Prover<'_> {
             fact: halving,
         });
         let equation = self.sum(multiples.chain([times(1, square)]).collect());
-        // Now r = 4k + b², and r < m gives k < m/4.
+        // Now r = 4k + b².
         let k = &(&h * &(&h + &b)) - &Poly::var(quotient(index)).scaled(&quarter);
-        let room = self.bound(
-            (-&k).plus(quarter - IBig::ONE),
-            4.into(),
-            vec![times(-1, equation)],
-        );
-        let sum = vec![times(4, room), times(1, equation)];
+        self.bound_remainder(index, equation, &k, 4.into(), most)
+    }
+
+    /// Narrows the remainder of a multiple of g by m to at most m − g, where g divides m.
+    pub fn bound_shift(&mut self, index: usize, dividend: &Poly, m: &IBig) -> Search<()> {
+        let g = content([&dividend.content(), m].into_iter());
+        let (range, most) = (self.range(result(index)), m - &g);
+        let is_gain = range.lo <= most && most < range.hi;
+        let Some(equation) = self.equations[index].filter(|_| is_gain) else {
+            return Ok(());
+        };
+        let k = (dividend - &Poly::var(quotient(index)).scaled(m)).divided(&g);
+        self.bound_remainder(index, equation, &k, g, most)
+    }
+
+    /// Narrows a remainder r to at most `most`, given an equation g·k + rest − r = 0 whose rest
+    /// is not negative, and where g divides the divisor m. Since r < m, k is at most m/g − 1.
+    fn bound_remainder(
+        &mut self,
+        index: usize,
+        equation: FactId,
+        k: &Poly,
+        g: IBig,
+        most: IBig,
+    ) -> Search<()> {
+        let r = result(index);
+        let room = self.bound((-k).plus(&most / &g), g.clone(), vec![times(-1, equation)]);
+        let sum = vec![times(g, room), times(1, equation)];
         let bound = self.bound((-&Poly::var(r)).plus(most), IBig::ONE, sum);
         self.narrow(r, bound, true);
         self.propagate()
