@@ -154,10 +154,16 @@ Fixpoint narrow (k : Z) (v : value) (b : builder) : value * builder :=
       if (0 <=? k) && (k <=? j) then narrow k low b
       else let (all, b) := narrow k all b in
            (if (0 <=? j) && (j <=? k) then prefix j low all else all, b)
-  | Made how low _ all =>
+  | Made how low high all =>
       if fits k all then (v, b)
       else match how with
-           | Joined j => if (0 <=? k) && (k <=? j) then narrow k low b else narrow k all b
+           | Joined j =>
+               if (0 <=? k) && (k <=? j) then narrow k low b
+               else if (0 <=? j) && (j <=? k) then
+                 let (high, b) := narrow (k - j) high b in
+                 let (all, b) := narrow k all b in
+                 (match all with Known (Word _ _) => Made how low high all | _ => all end, b)
+               else narrow k all b
            | _ => narrow k all b
            end
   | Unknown _ _ => (v, b)

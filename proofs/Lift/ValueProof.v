@@ -134,10 +134,10 @@ Proof.
   split; apply bounded_sound; try assumption; now rewrite <- Hline.
 Qed.
 
-Lemma narrow_sound V k v : forall b,
+Lemma narrow_sound V v : forall k b,
   yields V b (narrow k v b) (fun r => forall x, denotes V v x -> denotes V r (x mod 2 ^ k)).
 Proof.
-  induction v as [[c|a m|bit if_set if_clear]|base offset|j low IHlow all IHall|how low IHlow high _ all IHall|why origin]; intros b; cbn [narrow].
+  induction v as [[c|a m|bit if_set if_clear]|base offset|j low IHlow all IHall|how low IHlow high IHhigh all IHall|why origin]; intros k b; cbn [narrow].
   - apply yields_return. now intros x ->.
   - destruct (Z.ltb_spec m (2 ^ k)).
     + apply yields_return. intros x Hx. rewrite Z.mod_small; [assumption|]. cbn in Hx. lia.
@@ -146,14 +146,17 @@ Proof.
   - apply yields_return. intros x Hx. destruct (Z.eqb_spec k 64) as [->|_]; [|apply spoiled_sound].
     rewrite Hx. apply Zmod_mod.
   - destruct ((0 <=? k) && _) eqn:Hinside.
-    + apply (yields_weaken (IHlow b)). intros r Hr x [Hlow _]. rewrite <- (mod_mod_pow2 x k j) by lia. auto.
+    + apply (yields_weaken (IHlow k b)). intros r Hr x [Hlow _]. rewrite <- (mod_mod_pow2 x k j) by lia. auto.
     + bind IHall as r. apply yields_return. intros Hr x [Hlow Hall]. destruct ((0 <=? j) && _) eqn:Hj; [|auto].
       apply prefix_sound; [|auto]. now rewrite mod_mod_pow2 by lia.
   - destruct (fits k all) eqn:Hfits.
     { apply yields_return. intros x Hx. now rewrite Z.mod_small by apply (fits_sound Hfits (proj1 Hx)). }
     assert (Hall : yields V b (narrow k all b) (fun r => forall x, denotes V (Made how low high all) x -> denotes V r (x mod 2 ^ k))).
-    { apply (yields_weaken (IHall b)). intros r Hr x [Hx _]. auto. }
-    destruct how as [| |j]; try exact Hall. destruct (_ && _) eqn:Hinside; [|exact Hall].
-    apply (yields_weaken (IHlow b)). intros r Hr x (_ & Hlow & _). rewrite <- (mod_mod_pow2 x k j) by lia. auto.
+    { apply (yields_weaken (IHall k b)). intros r Hr x [Hx _]. auto. }
+    destruct how as [| |j]; try exact Hall. destruct (_ && _) eqn:Hinside.
+    { apply (yields_weaken (IHlow k b)). intros r Hr x (_ & Hlow & _). rewrite <- (mod_mod_pow2 x k j) by lia. auto. }
+    destruct ((0 <=? j) && _) eqn:Hj; [|exact Hall]. bind IHhigh as upper. bind IHall as r. apply yields_return.
+    intros Hr Hupper x (Hx%Hr & Hlow & Hhigh%Hupper). destruct r as [[]| | | |]; try exact Hx.
+    split; [exact Hx|]. now rewrite mod_mod_pow2, div_of_mod by lia.
   - now apply yields_return.
 Qed.

@@ -24,6 +24,13 @@ Qed.
 Lemma mod_mod_pow2 x j k : 0 <= j <= k -> (x mod 2 ^ k) mod 2 ^ j = x mod 2 ^ j.
 Proof. intros Hj. pose proof (bits_of_mod x k 0 j) as Hbits. rewrite !Z.div_1_r in Hbits. apply Hbits; lia. Qed.
 
+Lemma div_of_mod x j k : 0 <= j <= k -> x mod 2 ^ k / 2 ^ j = (x / 2 ^ j) mod 2 ^ (k - j).
+Proof.
+  intros Hj. pose proof (pow2_pos j). pose proof (pow2_pos (k - j)).
+  rewrite (pow2_split j k), Z.rem_mul_r, Z.mul_comm, Z.div_add, Z.div_small by (try apply Z.mod_pos_bound; lia).
+  reflexivity.
+Qed.
+
 Lemma byte_at_range m a : 0 <= byte_at m a < 256.
 Proof. now apply Z.mod_pos_bound. Qed.
 

@@ -256,7 +256,7 @@ pub fn narrow(k: &Int, v: &value::Value, b: &value::Builder) -> (value::Value, v
           }, b0),
         },
       },
-      value::Value::Made(how, low, _, all) => match (value::fits(k, &**all)) {
+      value::Value::Made(how, low, high, all) => match (value::fits(k, &**all)) {
         true => return (Clone::clone(v), Clone::clone(b)),
         false => match (how) {
           value::Recipe::Joined(j) => match (match (Int::leb(&Int::small(0), k)) {
@@ -264,7 +264,23 @@ pub fn narrow(k: &Int, v: &value::Value, b: &value::Builder) -> (value::Value, v
             false => false,
           }) {
             true => (k, &**low, b, ),
-            false => (k, &**all, b, ),
+            false => match (match (Int::leb(&Int::small(0), j)) {
+              true => Int::leb(j, k),
+              false => false,
+            }) {
+              true => match (value::narrow(&Int::sub(k, j), &**high, b)) {
+                (high0, b0) => match (value::narrow(k, &**all, &b0)) {
+                  (all0, b1) => return (match (&all0) {
+                    value::Value::Known(n) => match (n) {
+                      value::Number::Word(_, _) => value::Value::Made(Clone::clone(how), low.clone(), Rc::new(high0), Rc::new(Clone::clone(&all0))),
+                      _ => Clone::clone(&all0),
+                    },
+                    _ => Clone::clone(&all0),
+                  }, b1),
+                },
+              },
+              false => (k, &**all, b, ),
+            },
           },
           _ => (k, &**all, b, ),
         },

@@ -140,7 +140,8 @@ fn a_select_by_masks_is_a_select() {
 fn bytes_that_are_only_moved_stay_themselves() {
     let bytes = [Access::Write, Access::Read].map(|access| array(8, 8, access));
     let bytes = contract(bytes.to_vec(), None, &[]);
-    let body = "mov rax, [rsi]; bswap rax; mov [rdi], rax; ret";
+    let body = "mov rax, [rsi]; bswap rax; mov [rdi], eax; shr rax, 32; mov [rdi + 4], ax
+                shr rax, 16; mov [rdi + 6], ax; ret";
     let cases = lifts(Abi::Sysv, body, &bytes, |x| {
         x.iter().rev().copied().collect()
     });
