@@ -16,6 +16,7 @@
 //! # Ok::<(), limbsmith_field::Error>(())
 //! ```
 
+pub mod drivers;
 mod layout;
 pub mod multiword;
 pub mod prime;

@@ -97,7 +97,7 @@ trait Arithmetic {
 
 impl Style {
     /// The ways to thread carries that suit the style, the usual one first.
-    fn chains(self) -> &'static [Chains] {
+    pub(crate) fn chains(self) -> &'static [Chains] {
         match self {
             Style::Adx => &[Chains::Two, Chains::EvenOdd, Chains::RowFirst],
             Style::Baseline => &[Chains::Short],
@@ -105,7 +105,7 @@ impl Style {
         }
     }
 
-    fn usual_chains(self) -> Chains {
+    pub(crate) fn usual_chains(self) -> Chains {
         self.chains()[0]
     }
 }
@@ -116,11 +116,7 @@ impl Style {
 /// The layout comes from [`crate::choose`] or [`crate::contenders`], or has passed [`Layout::check`].
 pub fn variants(layout: &Layout, operation: Operation, style: Style) -> Vec<Variant> {
     let representation = &layout.representation;
-    let arithmetic: Box<dyn Arithmetic> = match layout.method {
-        Method::Montgomery => Box::new(montgomery::Montgomery::new(representation)),
-        Method::Saturated => Box::new(saturated::Saturated::new(representation)),
-        Method::Unsaturated => Box::new(unsaturated::Unsaturated::new(representation)),
-    };
+    let arithmetic = arithmetic(layout);
     let zero = || vec![ZERO; layout.limbs()];
     let (recipes, arity) = match operation {
         Operation::Add => (arithmetic.sums(style), 2),
@@ -167,8 +163,35 @@ fn build(representation: &Representation, recipe: &Recipe, arity: usize) -> Opti
     Some(ir.finish(result))
 }
 
+fn arithmetic(layout: &Layout) -> Box<dyn Arithmetic + '_> {
+    let representation = &layout.representation;
+    match layout.method {
+        Method::Montgomery => Box::new(montgomery::Montgomery::new(representation)),
+        Method::Saturated => Box::new(saturated::Saturated::new(representation)),
+        Method::Unsaturated => Box::new(unsaturated::Unsaturated::new(representation)),
+    }
+}
+
+/// The value of an element's limbs modulo p, with any Montgomery factor left in.
+pub(crate) fn reduced_value(ir: &mut Builder, layout: &Layout, a: &[Atom], style: Style) -> Int {
+    arithmetic(layout).residue(ir, a, style)
+}
+
+/// Limbs whose value is congruent to x, which is not much above p.
+pub(crate) fn with_value(ir: &mut Builder, layout: &Layout, x: Int, style: Style) -> Element {
+    match layout.method {
+        Method::Montgomery if x.max() <= &layout.representation.value_max => {
+            x.padded(layout.limbs())
+        }
+        Method::Montgomery => {
+            packed::canonical(ir, x, &layout.representation.modulus).padded(layout.limbs())
+        }
+        Method::Saturated | Method::Unsaturated => arithmetic(layout).encode(ir, &x, style),
+    }
+}
+
 /// Declares the limbs of an element as the next inputs.
-fn input(ir: &mut Builder, representation: &Representation) -> Element {
+pub(crate) fn input(ir: &mut Builder, representation: &Representation) -> Element {
     let limb = |&max| {
         let word = ir.input(representation.word_bits);
         ir.assume_at_most(word, max)

@@ -4,6 +4,11 @@
 //! the *flag*, which holds the value last returned by a kernel. Counts are constants, so the
 //! sequence of calls and of their addresses is the same for all operands.
 
+mod jump;
+mod plan;
+
+pub use plan::{Link, Plan, Role, Safegcd, Script};
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Access, Passing, Program, Signature};
@@ -77,7 +82,7 @@ pub struct Loop {
 
 /// A driver.
 ///
-/// Only its first call reads its input, and that call does not write its output, so the two may be
+/// Only its last call writes its output, and that call does not read its input, so the two may be
 /// the same array. No result depends on what the locals hold at the start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Driver {

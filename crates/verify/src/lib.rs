@@ -1,10 +1,12 @@
 //! Verdicts on code: runs the prover, then the checker.
 
 pub mod contract;
+mod driver;
 pub mod foreign;
 mod prove;
 pub mod replay;
 
+pub use driver::{DriverFailure, DriverProver};
 pub use prove::{
     Failure, Proved, Unproved, prove_decoded, prove_image, prove_program, prove_routine,
 };

@@ -6,6 +6,7 @@
 mod binary;
 mod check;
 mod decode;
+mod driver;
 mod image;
 mod refusal;
 mod routine;
@@ -13,6 +14,7 @@ mod routine;
 pub use binary::{Binary, Function, LoadError, read_or_assemble};
 pub use check::{Claim, Footprint, Obligation};
 pub use decode::Decoded;
+pub use driver::{jump_routine, link};
 pub use image::{Image, Segment};
 pub use refusal::{Dependence, Reason, Refusal, Register, Site};
 pub use routine::{Abi, Routine};

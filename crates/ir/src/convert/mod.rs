@@ -2,6 +2,7 @@
 //!
 //! They go constructor for constructor. Call them inside [`kernel::with_stack`].
 
+mod driver;
 mod meets;
 mod word;
 

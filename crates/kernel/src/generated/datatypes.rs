@@ -9,6 +9,13 @@ pub fn app<T1: Clone + 'static>(l: &List<T1>, m: &List<T1>) -> List<T1> {
   }
 }
 
+pub fn length<T1: Clone + 'static>(l: &List<T1>) -> Int {
+  match List::split(l) {
+    None => Int::small(0),
+    Some((_, l__)) => Int::succ(&datatypes::length(l__)),
+  }
+}
+
 pub fn option_map<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, T2>, o: &Option<T1>) -> Option<T2> {
   match (o) {
     Some(a) => Some(Fun::call(f, a)),

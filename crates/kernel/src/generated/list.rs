@@ -2,6 +2,16 @@
 
 use crate::prelude::*;
 
+pub fn combine<T1: Clone + 'static, T2: Clone + 'static>(l: &List<T1>, l__: &List<T2>) -> List<(T1, T2)> {
+  match List::split(l) {
+    None => List::new(),
+    Some((x, tl0)) => match List::split(l__) {
+      None => List::new(),
+      Some((y, tl__)) => List::cons((Clone::clone(x), Clone::clone(y)), list::combine(tl0, tl__)),
+    },
+  }
+}
+
 pub fn existsb<T1: Clone + 'static>(f: &Fun<T1, bool>, l: &List<T1>) -> bool {
   let mut f = f;
   let mut l = l;
@@ -44,6 +54,16 @@ pub fn find<T1: Clone + 'static>(f: &Fun<T1, bool>, l: &List<T1>) -> Option<T1> 
       },
     };
     (f, l, ) = __next;
+  }
+}
+
+pub fn firstn<T1: Clone + 'static>(n: &Int, l: &List<T1>) -> List<T1> {
+  match Int::as_nat(n) {
+    None => List::new(),
+    Some(n0) => match List::split(l) {
+      None => List::new(),
+      Some((a, l0)) => List::cons(Clone::clone(a), list::firstn(&n0, l0)),
+    },
   }
 }
 
@@ -149,6 +169,28 @@ pub fn rev_append<T1: Clone + 'static>(l: &List<T1>, l__: &List<T1>) -> List<T1>
       Some((a, l0)) => (l0, List::cons(Clone::clone(a), l__), ),
     };
     (l, l__, ) = __next;
+  }
+}
+
+pub fn seq(start: &Int, len: &Int) -> List<Int> {
+  match Int::as_nat(len) {
+    None => List::new(),
+    Some(len0) => List::cons(Clone::clone(start), list::seq(&Int::succ(&Clone::clone(start)), &len0)),
+  }
+}
+
+pub fn skipn<T1: Clone + 'static>(n: &Int, l: &List<T1>) -> List<T1> {
+  let mut n = Clone::clone(n);
+  let mut l = l;
+  loop {
+    let __next = match Int::as_nat(&n) {
+      None => return Clone::clone(l),
+      Some(n0) => match List::split(l) {
+        None => return List::new(),
+        Some((_, l0)) => (n0, l0, ),
+      },
+    };
+    (n, l, ) = __next;
   }
 }
 

@@ -2,6 +2,7 @@
 
 mod contract;
 mod coq;
+mod drivers;
 mod foreign;
 mod generated;
 mod mutation;
