@@ -35,6 +35,11 @@ pub fn validate(program: &Program, signature: &Signature) -> Result<(), Error> {
     require(found == (inputs, outputs), &|| {
         format!("it has {found:?} inputs and outputs, and its signature ({inputs}, {outputs})")
     })?;
+    let mut widths = program.inputs.iter().zip(signature.inputs());
+    require(
+        widths.all(|(bits, (_, passed))| (1..=passed).contains(bits)),
+        &|| "an input is wider than its signature allows, or has no bits".into(),
+    )?;
     let defined = |atom, before: usize| match atom {
         Atom::Const(_) => true,
         Atom::Input(index) => (index as usize) < inputs,

@@ -43,7 +43,7 @@ impl Settings {
             budget,
             seed,
             bets: 12,
-            bet_share: 0.5,
+            bet_share: 0.7,
             resume: State::default(),
         }
     }
@@ -90,6 +90,7 @@ pub struct Finalist {
 }
 
 /// How one algorithm fared. Cycles are under the objective, and were measured at different times.
+/// They are infinite if there was no time to try it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     /// Its best start.
@@ -116,6 +117,8 @@ pub struct Outcome {
     pub wrong: u64,
     /// The relative difference between two copies of the start, in the last measurement.
     pub noise: f64,
+    /// The share of the time in which another hardware thread was seen to use the core.
+    pub shared: f64,
     /// What to save in order to resume or merge.
     pub state: State,
 }

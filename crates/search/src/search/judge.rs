@@ -55,7 +55,9 @@ pub struct Judge<'a> {
     signature: &'a Signature,
     abi: Abi,
     objective: Objective,
-    harness: Harness,
+    /// Duels take these in turn, so that no code wins by suiting one caller. The first is plain.
+    harnesses: [Harness; 4],
+    heats_run: usize,
     stage: Stage,
     /// The rounds in a batch, by [`Calls`].
     rounds: [u64; 2],
@@ -70,11 +72,11 @@ impl<'a> Judge<'a> {
         typical: &Routine,
         rng: &mut impl Rng,
     ) -> Result<Self, Error> {
-        let harness = Harness::new(signature, abi);
+        let harnesses = std::array::from_fn(|padding| Harness::padded(signature, abi, padding));
         let mut stage = Stage::default();
         stage.load(
             &[Entrant {
-                harness: &harness,
+                harness: &harnesses[0],
                 routine: typical,
             }],
             rng,
@@ -85,7 +87,8 @@ impl<'a> Judge<'a> {
             signature,
             abi,
             objective,
-            harness,
+            harnesses,
+            heats_run: 0,
             stage,
             rounds,
         })
@@ -97,7 +100,7 @@ impl<'a> Judge<'a> {
         duration: Duration,
         rng: &mut impl Rng,
     ) -> Result<Vec<Timing>, Error> {
-        let harness = &self.harness;
+        let harness = &self.harnesses[0];
         let entrants: Vec<_> = routines
             .iter()
             .map(|routine| Entrant { harness, routine })
@@ -117,7 +120,8 @@ impl<'a> Judge<'a> {
         let mut ratios = Vec::new();
         let mut median = 1.0;
         for heat in heats {
-            let harness = &self.harness;
+            self.heats_run += 1;
+            let harness = &self.harnesses[self.heats_run % self.harnesses.len()];
             self.stage.load(
                 &[challenger, holder].map(|routine| Entrant { harness, routine }),
                 rng,

@@ -20,6 +20,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::compile::Starts;
 use crate::lower::lower;
+use crate::timing::Sentry;
 use crate::{Error, Family, Target, Timing, host_runs};
 pub use api::{Budget, Finalist, Outcome, Progress, Settings, Standing, Stop};
 use climb::{Algorithm, Climber, Fate};
@@ -35,6 +36,8 @@ const HOPELESS: f64 = 1.35;
 const FINALISTS: usize = 4;
 /// The share of the budget that each measurement of many routines takes.
 const MEASUREMENT_SHARE: f64 = 0.015;
+/// The share of a time budget after which no further algorithm is prepared.
+const PREPARATION_SHARE: f64 = 0.4;
 /// About what a candidate takes, to size those measurements when the budget counts candidates.
 const CANDIDATE_TIME: f64 = 100e-6;
 
@@ -66,7 +69,15 @@ pub fn search(
         examples: Examples::new(&algorithms[index], &mut rng),
     };
     let algorithms: Vec<Algorithm> = graphs.iter().enumerate().map(prepare).collect();
-    let climbers = entries(&algorithms, &settings.resume);
+    let hurried = || match settings.budget {
+        _ if stop.load(Ordering::Relaxed) => true,
+        Budget::Time(limit) => {
+            settings.resume.elapsed.saturating_add(began.elapsed())
+                > limit.mul_f64(PREPARATION_SHARE)
+        }
+        Budget::Evaluations(_) => false,
+    };
+    let climbers = entries(&algorithms, &settings.resume, hurried);
     let Some(start) = climbers.first().cloned() else {
         return Err(Error::Malformed("there is no algorithm to search".into()));
     };
@@ -83,6 +94,7 @@ pub fn search(
             &start.best.routine,
             &mut rng,
         )?,
+        sentry: Sentry::new(&mut rng)?,
         standings: vec![unranked; algorithms.len()],
         settings,
         stop,
@@ -101,8 +113,12 @@ pub fn search(
     race.finish()
 }
 
-/// Every start, with the first algorithm's best first, and then every schedule to resume.
-fn entries<'a>(algorithms: &'a [Algorithm<'a>], resume: &State) -> Vec<Climber<'a>> {
+/// The unsearched code, the starts of each algorithm while there is time, and the schedules to resume.
+fn entries<'a>(
+    algorithms: &'a [Algorithm<'a>],
+    resume: &State,
+    hurried: impl Fn() -> bool,
+) -> Vec<Climber<'a>> {
     let unsearched = |first: &'a Algorithm| {
         Climber::new(
             first,
@@ -110,7 +126,7 @@ fn entries<'a>(algorithms: &'a [Algorithm<'a>], resume: &State) -> Vec<Climber<'
         )
     };
     let mut climbers: Vec<Climber> = algorithms.first().map(unsearched).into_iter().collect();
-    for algorithm in algorithms {
+    for algorithm in algorithms.iter().take_while(|_| !hurried()) {
         let starts = Starts::new(algorithm.graph, algorithm.target, &[Family::of_host()]).several();
         climbers.extend(
             starts
@@ -132,6 +148,7 @@ struct Race<'a> {
     stop: &'a AtomicBool,
     report: &'a mut dyn FnMut(Progress),
     judge: Judge<'a>,
+    sentry: Sentry,
     rng: Xoshiro256PlusPlus,
     start: Climber<'a>,
     /// Those still in the race, fastest first when last ranked.
@@ -224,19 +241,26 @@ impl Race<'_> {
     /// Improves one climber until this share of the budget is spent.
     fn climb(&mut self, index: usize, until: f64) -> Result<(), Error> {
         while self.spent() < until && !self.interrupted() {
-            let climber = &mut self.climbers[index];
-            match climber.step(&mut self.judge, &mut self.rng)? {
-                Fate::Untimed => {}
-                Fate::Timed => self.timed += 1,
-                Fate::Wrong => self.wrong += 1,
+            if self.sentry.allows_timing() {
+                self.try_mutant(index)?;
             }
-            self.standings[climber.algorithm.index].evaluations += 1;
-            self.evaluations += 1;
             if self.reported.elapsed() >= REPORT_INTERVAL {
                 self.report();
             }
         }
         self.climbers[index].review(&mut self.judge, &mut self.rng)
+    }
+
+    fn try_mutant(&mut self, index: usize) -> Result<(), Error> {
+        let climber = &mut self.climbers[index];
+        match climber.step(&mut self.judge, &mut self.rng)? {
+            Fate::Untimed => {}
+            Fate::Timed => self.timed += 1,
+            Fate::Wrong => self.wrong += 1,
+        }
+        self.standings[climber.algorithm.index].evaluations += 1;
+        self.evaluations += 1;
+        Ok(())
     }
 
     fn report(&mut self) {
@@ -277,6 +301,8 @@ impl Race<'_> {
     /// The timing of each climber, and then of two copies of the start.
     fn measure(&mut self) -> Result<Vec<Timing>, Error> {
         let duration = self.measurement_time();
+        let waiting = Instant::now();
+        while !self.sentry.allows_timing() && waiting.elapsed() < duration {}
         let climbers = self.climbers.iter().chain([&self.start; 2]);
         let routines: Vec<_> = climbers.map(|climber| &climber.best.routine).collect();
         self.judge.measure(&routines, duration, &mut self.rng)
@@ -332,6 +358,7 @@ impl Race<'_> {
             stop,
             timed: self.timed,
             wrong: self.wrong,
+            shared: self.sentry.shared(),
             noise: (cycles(&copy) / cycles(&start) - 1.0).abs(),
             state: self.state(),
             standings: self.standings,

@@ -70,11 +70,19 @@ pub fn jump_to(address: *const u8) -> Routine {
 
 impl Harness {
     pub fn new(signature: &Signature, abi: Abi) -> Harness {
+        Harness::padded(signature, abi, 0)
+    }
+
+    /// The same with a few idle instructions before each call, as another caller might have.
+    pub fn padded(signature: &Signature, abi: Abi, padding: usize) -> Harness {
+        let idle = [R12.into(), Address::Based(Rbx, 8).into()];
+        let idle = vec![Instruction::new(Mnemonic::Lea, &idle); padding];
         let layout = Layout::new(signature);
         let build = |callee| {
             let mut code = Vec::new();
             let entries = [Calls::Chained, Calls::Independent].map(|calls| {
-                let setups = (0..CALLS).map(|call| layout.pass_arguments(abi, calls, call));
+                let setup = |call| [&idle[..], &layout.pass_arguments(abi, calls, call)].concat();
+                let setups = (0..CALLS).map(setup);
                 let words = (shadow_words(abi) + signature.parameters.len()).next_multiple_of(2);
                 append_loop(&mut code, setups.collect(), Some(callee), 8 * words as i64)
             });
@@ -92,8 +100,20 @@ impl Harness {
     /// A chain of multiplications, which take three cycles each on every recent core.
     pub fn clock() -> Harness {
         let square = Instruction::new(Mnemonic::Imul, &[Rax.into(), Rax.into()]);
+        Harness::repeating(square, CLOCK_CYCLES / 3)
+    }
+
+    /// Instructions that need an issue slot each and nothing else, for about as long.
+    pub fn issue_bound() -> Harness {
+        Harness::repeating(
+            Instruction::new(Mnemonic::Clear, &[Rax.into()]),
+            4 * CLOCK_CYCLES,
+        )
+    }
+
+    fn repeating(instruction: Instruction, count: usize) -> Harness {
         let mut code = Vec::new();
-        let entry = append_loop(&mut code, vec![vec![square; CLOCK_CYCLES / 3]], None, 0);
+        let entry = append_loop(&mut code, vec![vec![instruction; count]], None, 0);
         Harness {
             code,
             entries: [entry; 2],

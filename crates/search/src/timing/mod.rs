@@ -2,9 +2,11 @@
 //!
 //! The time-stamp counter ticks at a fixed rate whatever the core's clock, so every round also
 //! times a chain of known latency. A round runs each loop for a few microseconds in a fresh random
-//! order: whatever slows the machine slows them all alike, and medians ignore interruptions.
+//! order: whatever slows the machine slows them all alike, and medians ignore interruptions. Rounds in
+//! which another thread shared the core are left out: see [`sentry`].
 
 mod harness;
+mod sentry;
 mod stage;
 
 use std::time::{Duration, Instant};
@@ -19,6 +21,7 @@ use x86::{Abi, Routine};
 use crate::Error;
 use harness::{CALLS, CLOCK_CYCLES};
 pub(crate) use harness::{Calls, Harness};
+pub(crate) use sentry::Sentry;
 pub(crate) use stage::{Entrant, Stage};
 
 /// The length of a batch, in ticks: long beside the counter's step, and short beside a time slice.
@@ -52,7 +55,7 @@ impl Objective {
 /// The core cycles that one call takes, the caller's part included.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cycles {
-    /// The median over all batches.
+    /// The median over the batches that had the core to themselves, as far as any did.
     pub median: f64,
     /// The first decile, which is nearer to what an idle machine gives.
     pub low: f64,
@@ -145,7 +148,11 @@ impl Stage {
             harness: &Harness::clock(),
             routine: &nothing,
         };
-        let all = [entrants, &[clock]].concat();
+        let probe = Entrant {
+            harness: &Harness::issue_bound(),
+            ..clock
+        };
+        let all = [entrants, &[clock, probe]].concat();
         self.load(&all, rng)?;
         let both = Objective::Mixed.loops();
         let loops =
@@ -155,6 +162,7 @@ impl Stage {
         let mut batches: Vec<_> = loops.map(sized).collect();
         let mut ticks = vec![[0.0; 2]; all.len()];
         let mut samples = vec![[Vec::new(), Vec::new()]; entrants.len()];
+        let mut loads = Vec::new();
         loop {
             for _ in 0..ROUNDS_PER_LOAD {
                 batches.shuffle(rng);
@@ -163,6 +171,7 @@ impl Stage {
                 }
                 let [first, second] = ticks[entrants.len()];
                 let cycle = first.min(second) / CLOCK_CYCLES as f64;
+                loads.push(ticks[entrants.len() + 1].iter().sum::<f64>() / cycle);
                 for (samples, ticks) in samples.iter_mut().flatten().zip(ticks.iter().flatten()) {
                     samples.push(ticks / cycle / CALLS as f64);
                 }
@@ -172,8 +181,15 @@ impl Stage {
             }
             self.load(&all, rng)?;
         }
+        let limit = sentry::free_limit(&loads);
+        let undisturbed = |samples: Vec<f64>| {
+            let rounds = samples.into_iter().zip(&loads);
+            rounds
+                .filter_map(|(sample, &load)| (load <= limit).then_some(sample))
+                .collect()
+        };
         let timing = |samples: [Vec<f64>; 2]| {
-            let [latency, throughput] = samples.map(summarize);
+            let [latency, throughput] = samples.map(undisturbed).map(summarize);
             Timing {
                 latency,
                 throughput,

@@ -134,3 +134,50 @@ fn malformed_programs_and_impossible_targets_are_refused() {
         Err(Error::TooFewRegisters(_))
     ));
 }
+
+#[test]
+fn wiping_leaves_nothing_in_scratch_registers_or_on_the_stack() {
+    use iced_x86::{Decoder, InstructionInfoFactory, Mnemonic, OpAccess, OpKind, Register::RSP};
+    let mut factory = InstructionInfoFactory::new();
+    for seed in 0..50 {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let signature = Signature {
+            returns: None,
+            ..random::signature(rng)
+        };
+        let target = Target {
+            wipe: true,
+            frame_pointer: false,
+            ..random::target(rng)
+        };
+        let routine = compile(&random::program(rng, &signature, 300), &signature, &target).unwrap();
+        // Registers, and stack slots as (rsp, offset), that may hold something computed.
+        let mut dirty = std::collections::BTreeSet::new();
+        for instruction in Decoder::new(64, &routine.code, 0) {
+            let source = instruction.op1_register();
+            let clean = match instruction.mnemonic() {
+                Mnemonic::Pop => true,
+                Mnemonic::Xor => source == instruction.op0_register(),
+                Mnemonic::Mov | Mnemonic::Movq => source.is_gpr() && !dirty.contains(&(source, 0)),
+                _ => false,
+            };
+            let used = factory.info(&instruction).used_registers().iter();
+            let written =
+                used.filter(|used| !matches!(used.access(), OpAccess::Read | OpAccess::CondRead));
+            let registers = written
+                .map(|used| used.register().full_register())
+                .filter(|&r| r != RSP);
+            let spill =
+                instruction.op0_kind() == OpKind::Memory && instruction.memory_base() == RSP;
+            let slot = spill.then(|| (RSP, instruction.memory_displacement64()));
+            for place in registers.map(|register| (register, 0)).chain(slot) {
+                if clean {
+                    dirty.remove(&place)
+                } else {
+                    dirty.insert(place)
+                };
+            }
+        }
+        assert!(dirty.is_empty(), "seed {seed}: {dirty:?}");
+    }
+}

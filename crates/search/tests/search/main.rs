@@ -6,3 +6,4 @@ mod compile;
 mod encoding;
 mod random;
 mod search;
+mod timing;

@@ -36,12 +36,19 @@ pub fn array(name: &str, cell_bits: u32, len: usize, access: Access) -> Paramete
 
 pub fn target(rng: &mut impl Rng) -> Target {
     use VectorSpills::*;
-    let go = vec![Register::R14, Register::R15];
+    // With all five and a frame pointer, the fewest registers that a target may have are left.
+    let reservable = [
+        Register::R14,
+        Register::R15,
+        Register::R10,
+        Register::R11,
+        Register::Rbx,
+    ];
     Target {
         abi: *[Abi::Sysv, Abi::Win64].choose(rng).unwrap(),
         cpu: *[Cpu::Adx, Cpu::Adx, Cpu::Baseline].choose(rng).unwrap(),
         frame_pointer: rng.random(),
-        reserved: if rng.random() { go } else { Vec::new() },
+        reserved: reservable[..*[0, 0, 2, 5].choose(rng).unwrap()].to_vec(),
         red_zone: rng.random(),
         vector_spills: *[Never, Allowed, Preferred].choose(rng).unwrap(),
         wipe: rng.random(),

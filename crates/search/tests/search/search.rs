@@ -22,7 +22,7 @@ impl Job {
     fn random(seed: u64) -> Option<Job> {
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
         let (signature, target) = (random::signature(rng), random::target(rng));
-        let lengths = [10 + 3 * seed as u32, 2 * seed as u32];
+        let lengths = [10 + 3 * (seed as u32 % 40), 2 * (seed as u32 % 40)];
         let algorithms = lengths
             .map(|length| random::program(rng, &signature, length))
             .into();
@@ -60,7 +60,17 @@ impl Job {
 
 #[test]
 fn every_mutant_is_right_and_no_finalist_is_slower_than_the_start() {
-    for job in (0..40).filter_map(Job::random) {
+    try_mutants(0..40);
+}
+
+#[test]
+#[ignore = "a longer sweep"]
+fn every_mutant_of_many_programs_is_right() {
+    try_mutants(40..400);
+}
+
+fn try_mutants(seeds: std::ops::Range<u64>) {
+    for job in seeds.filter_map(Job::random) {
         let outcome = job.search(600, State::default(), false);
         assert_eq!(
             (outcome.stop, outcome.state.evaluations),
