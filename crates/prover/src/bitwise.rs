@@ -97,7 +97,7 @@ impl Prover<'_> {
     }
 
     /// An inequality that holds at each bit position.
-    fn tabulate(&mut self, bits: usize, leaves: &[Operand], terms: Terms) -> FactId {
+    pub fn tabulate(&mut self, bits: usize, leaves: &[Operand], terms: Terms) -> FactId {
         let fact = (terms_poly(&terms), false);
         let step = Step::TruthTable {
             bits: bits as u32,
@@ -118,12 +118,14 @@ impl Prover<'_> {
             .evaluate(gate)
             .or_else(|| self.same_operands(gate))
             .or_else(|| self.masked(gate))
-            .or_else(|| self.zero_difference(gate));
+            .or_else(|| self.zero_difference(gate))
+            .or_else(|| self.xor_choice(index));
         self.agenda.extend(equation.map(Task::Equation));
         Ok(())
     }
 
-    fn is_news(&self, equation: &Poly) -> bool {
+    /// Whether the short aliases do not already give an equation.
+    pub fn is_news(&self, equation: &Poly) -> bool {
         !self.simplified(equation).is_zero()
     }
 

@@ -11,7 +11,7 @@ use dashu_int::ops::DivEuclid;
 use itertools::Itertools;
 
 use crate::expansion::{Expansion, Toward};
-use crate::ledger::{FactId, Multiple, times};
+use crate::ledger::{FactId, Multiple, scaled, times};
 use crate::poly::{Poly, Var, content, is_negative};
 use crate::range::{Range, Ranges};
 use crate::simplex::{Tableau, Verdict, slack};
@@ -67,13 +67,6 @@ fn ceiling(a: IBig, b: &IBig) -> IBig {
 fn largest(shares: &[(Var, isize)]) -> Vec<Var> {
     let sorted = shares.iter().sorted_by_key(|(_, share)| Reverse(*share));
     sorted.map(|(x, _)| *x).take(FOLDED_ROWS).collect()
-}
-
-fn scaled(sum: &[Multiple], factor: &IBig) -> impl Iterator<Item = Multiple> {
-    sum.iter().map(move |multiple| Multiple {
-        coefficient: &multiple.coefficient * factor,
-        ..*multiple
-    })
 }
 
 impl Estimate {

@@ -9,16 +9,19 @@ use itertools::Itertools;
 
 use crate::bounds::{Effort, GLANCE};
 use crate::expansion::{Expansion, centred, inverse};
-use crate::ledger::{FactId, Multiple, times};
+use crate::ledger::{FactId, Multiple, scaled, times};
 use crate::poly::{Monomial, Poly, is_negative};
 use crate::state::{Prover, Search};
-use crate::system::{is_quotient, origin};
+use crate::system::{is_quotient, origin, quotient, result};
 
 /// More survivors than this mean that something other than a dropped carry is missing.
 const MOST_SURVIVORS: usize = 256;
 
 /// The groups that are tried for each survivor: those whose weights are within so many bits of it.
 const GROUP_SPANS: [usize; 4] = [0, 1, 34, 130];
+
+/// The most equations, besides those of substitution, by which a congruence is reduced.
+const MOST_UNUSED: usize = 6;
 
 /// The groups that may fail before the survivors are given up.
 const MOST_FAILURES: usize = 4;
@@ -31,14 +34,58 @@ impl Prover<'_> {
         m: &IBig,
         effort: Effort,
     ) -> Search<Option<Vec<Multiple>>> {
-        let mut expansion = Expansion::modulo(poly, Some(m));
-        if effort == Effort::Full {
-            expansion = self.finish(expansion)?;
-        } else {
-            while expansion.work < 2 * GLANCE && expansion.step(self) {}
-            self.spend(expansion.work)?;
+        if effort != Effort::Glance {
+            let (rest, expansion) = self.reduce(poly, Some(m))?;
+            return Ok(rest.is_zero().then_some(expansion.sum));
         }
+        let mut expansion = Expansion::modulo(poly, Some(m));
+        while expansion.work < 2 * GLANCE && expansion.step(self) {}
+        self.spend(expansion.work)?;
         Ok(expansion.rest().is_zero().then_some(expansion.sum))
+    }
+
+    /// Expands a polynomial toward quotients, and eliminates what it can of the rest by the
+    /// equations that substitution leaves unused.
+    fn reduce(&mut self, poly: &Poly, modulus: Option<&IBig>) -> Search<(Poly, Expansion)> {
+        let mut expansion = self.finish(Expansion::modulo(poly, modulus))?;
+        let mut rest = expansion.rest();
+        let Some(m) = modulus.filter(|_| !rest.is_zero()) else {
+            return Ok((rest, expansion));
+        };
+        // Each row is a polynomial that is congruent to a sum of equations.
+        let mut rows: Vec<(Poly, Vec<Multiple>)> = Vec::new();
+        for fact in self.unused_equations(m) {
+            let reduced = self.finish(Expansion::modulo(self.poly(fact), Some(m)))?;
+            let (mut row, mut sum) = (-&reduced.rest(), reduced.sum);
+            sum.push(times(-1, fact));
+            for (other, other_sum) in &rows {
+                if let Some(factor) = eliminate(&mut row, other, m) {
+                    sum.extend(scaled(other_sum, &-factor));
+                }
+            }
+            if let Some(factor) = eliminate(&mut rest, &row, m) {
+                expansion.sum.extend(scaled(&sum, &factor));
+            }
+            rows.push((row, sum));
+        }
+        Ok((rest, expansion))
+    }
+
+    /// The newest equations that give no variable modulo m, since they lead with a product or with
+    /// a multiple of m.
+    fn unused_equations(&self, m: &IBig) -> Vec<FactId> {
+        let is_unused = |fact: &FactId| {
+            let lead = self.poly(*fact).terms().first();
+            self.ledger[*fact].is_equation
+                && lead.is_some_and(|(monomial, c)| monomial.degree() > 1 || (c % m).is_zero())
+        };
+        let reached = 0..self.frontier.min(self.equations.len());
+        let solved = reached
+            .filter(|&index| self.is_resolved(result(index)) && !self.is_resolved(quotient(index)));
+        let facts = solved
+            .filter_map(|index| self.equations[index])
+            .chain(self.constraints.iter().copied());
+        facts.rev().filter(is_unused).take(MOST_UNUSED).collect()
     }
 
     /// Proves `poly = 0`, because it is a multiple of m and lies between ±m.
@@ -92,8 +139,7 @@ impl Prover<'_> {
     /// carries cancel on the way.
     pub fn vanishes(&mut self, poly: &Poly, modulus: Option<&IBig>) -> Search<Option<FactId>> {
         loop {
-            let expansion = self.finish(Expansion::modulo(poly, modulus))?;
-            let rest = expansion.rest();
+            let (rest, expansion) = self.reduce(poly, modulus)?;
             if rest.is_zero() {
                 let equation = self.sum(expansion.sum);
                 return Ok(Some(self.cancel(equation, expansion.scale)));
@@ -129,6 +175,19 @@ impl Prover<'_> {
         }
         Ok(progress)
     }
+}
+
+/// Subtracts the multiple of a row that cancels the row's leading term modulo m, and returns it.
+fn eliminate(poly: &mut Poly, row: &Poly, m: &IBig) -> Option<IBig> {
+    let (lead, c) = row.varying_terms().first()?;
+    let factor = centred(poly.coefficient(*lead)? * inverse(c, m)?, m);
+    let difference = &*poly - &row.scaled(&factor);
+    *poly = difference
+        .terms()
+        .iter()
+        .map(|(monomial, c)| (*monomial, centred(c.clone(), m)))
+        .collect();
+    Some(factor)
 }
 
 /// Sums of the terms whose coefficients are small multiples of one term's, the oldest first.

@@ -31,6 +31,14 @@ pub fn times(coefficient: impl Into<IBig>, fact: FactId) -> Multiple {
     }
 }
 
+/// A constant times a sum.
+pub fn scaled(sum: &[Multiple], factor: &IBig) -> impl Iterator<Item = Multiple> {
+    sum.iter().map(move |multiple| Multiple {
+        coefficient: &multiple.coefficient * factor,
+        ..*multiple
+    })
+}
+
 /// Why a fact holds. Most reasons are the certificate's step of the same name.
 pub enum Reason {
     /// The checker knows it without a step.

@@ -29,6 +29,7 @@ mod sweep;
 mod system;
 mod twins;
 mod write;
+mod xor_choice;
 
 use ir::certificate::Certificate;
 use ir::problem::Problem;

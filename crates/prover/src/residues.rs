@@ -27,7 +27,7 @@ impl Prover<'_> {
     pub fn bound_square(&mut self, index: usize, m: &IBig) -> Search<()> {
         let (r, quarter) = (result(index), m / IBig::from(4));
         let most = m - IBig::from(3);
-        let parity = self.system.parities.get(&index).copied();
+        let parity = self.system.helpers.get(&index).copied();
         let parity = parity.filter(|_| self.range(r).lo <= most && self.range(r).hi > most);
         let Some((parity, (square, halving))) = parity
             .and_then(|parity| Some((parity, self.equations[index].zip(self.equations[parity])?)))

@@ -90,7 +90,8 @@ pub struct Prover<'a> {
     trail: Vec<(Var, Known)>,
     /// The derived facts that narrow ranges, by variable.
     watchers: Vec<Vec<FactId>>,
-    constraints: Vec<FactId>,
+    /// The same facts, in order.
+    pub constraints: Vec<FactId>,
     /// Inequalities in several variables: assumptions, suppositions and lemmas.
     pub inequalities: Vec<FactId>,
     /// Variables whose range says more than that of their definition's other variables.

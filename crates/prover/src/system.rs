@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::poly::{MAX_VARS, Poly, Var};
 use crate::range::{Range, Ranges};
 use crate::residues::squared_operand;
+use crate::xor_choice::XorChoice;
 
 /// Mirrors [`problem::Definition`].
 pub enum Definition {
@@ -42,8 +43,8 @@ pub struct System {
     pub is_used: Vec<bool>,
     /// The last of the definitions, which the certificate adds to the problem's.
     pub added: Vec<problem::Definition>,
-    /// For each division of a square, the added definition that halves its operand.
-    pub parities: FxHashMap<usize, usize>,
+    /// The added definition that the proof about a definition may need.
+    pub helpers: FxHashMap<usize, usize>,
 }
 
 /// The variable of a definition, which for a division is the remainder.
@@ -237,15 +238,15 @@ impl System {
         }
         let given = problem.definitions.iter().map(Definition::import);
         let mut definitions: Vec<Definition> = given.collect::<Option<_>>()?;
-        let (mut added, mut parities) = (Vec::new(), FxHashMap::default());
+        let (mut added, mut helpers) = (Vec::new(), FxHashMap::default());
         for index in 0..definitions.len() {
-            if let Some(a) = squared_operand(&definitions[index]) {
-                parities.insert(index, definitions.len());
-                definitions.push(Definition::Divide(Poly::var(a), 2.into()));
-                added.push(problem::Definition::Divide(
-                    Poly::var(a).export(),
-                    2u8.into(),
-                ));
+            let halving = squared_operand(&definitions[index])
+                .map(|a| problem::Definition::Divide(Poly::var(a).export(), 2u8.into()));
+            let comparison = || Some(XorChoice::of(&definitions, index)?.comparison());
+            if let Some(helper) = halving.or_else(comparison) {
+                helpers.insert(index, definitions.len());
+                definitions.push(Definition::import(&helper)?);
+                added.push(helper);
             }
         }
         let count = 2 * definitions.len();
@@ -258,7 +259,7 @@ impl System {
             users: vec![Vec::new(); count],
             is_used: vec![false; count],
             added,
-            parities,
+            helpers,
         };
         for definition in &system.definitions {
             let ranges = definition.first_ranges(&system.ranges);
