@@ -11,7 +11,7 @@ use ir::{Atom, Expr, Formula, Operation, Representation};
 use super::primitives::{self, word_positions};
 use super::{Family, divstep, show_prime};
 use crate::function::{Draft, Operand, constant, minus, plus, product, times};
-use crate::numbers::ones;
+use crate::numbers::{limbs_of_ones, ones};
 use crate::{Cell, Error, Function, Type};
 
 pub struct Montgomery {
@@ -141,17 +141,19 @@ impl Montgomery {
     }
 
     fn bytes(&self, draft: &mut Draft, encodes: bool) {
-        let (bytes, positions) = primitives::bytes(self.held().modulus.bit_len() as u32);
+        let bits = self.held().modulus.bit_len() as u32;
+        let (bytes, positions) = primitives::bytes(bits);
+        let words = word_positions(self.layout.limbs(), self.held().word_bits);
+        let limbs = Type::array(Cell::Word, limbs_of_ones(&words, bits));
         let equation = if encodes {
-            let (a, x) = self.input(draft, &self.words());
+            let (a, x) = self.input(draft, &limbs);
             let result = primitives::to_bytes(&mut draft.ir, &a.atoms, bytes.max.len());
             Formula::Equal(draft.output(&bytes, result).value(&positions), x)
         } else {
             let a = draft.input(&bytes);
-            let words = word_positions(self.layout.limbs(), self.held().word_bits);
             let result = primitives::repack(&mut draft.ir, &a.atoms, &positions, &words);
             Formula::Equal(
-                draft.output(&self.words(), result).value(&words),
+                draft.output(&limbs, result).value(&words),
                 a.value(&positions),
             )
         };
