@@ -241,6 +241,10 @@ impl Lowering<'_> {
             Op::Split(_, k) => return (self.low_bits(a, k), self.one(Form::Shr(k), &[a])),
             Op::Add(_, _, carry) => match self.wide_sum(a, b, carry) {
                 Some(high) => high,
+                // A compiler keeps a carry in its flag only between additions of one form.
+                None if bits == 64 && matches!(c, Value::Second(_)) => {
+                    self.two(Pair::Add, &operands).0
+                }
                 None => self.chain(Form::Add, a, b, c),
             },
             Op::Sub(..) if matches!(a, Value::Const(_)) || a == b => {

@@ -8,7 +8,10 @@ use crate::{Cpu, Error, Language, Machine, Options, Repr};
 
 /// The layout that the fixed rule picks. `--repr fastest` starts from it too.
 pub(crate) fn layout(prime: &Prime, options: &Options) -> Result<Layout, Error> {
-    if options.repr == Repr::Auto && options.limbs.is_none() && targets(options).is_empty() {
+    // GCC and Java are slow with long chains of carries. Assembly and the other compilers are not.
+    let avoids_carries = targets(options).is_empty()
+        && (options.emits(Language::C) || options.emits(Language::Java));
+    if options.repr == Repr::Auto && options.limbs.is_none() && avoids_carries {
         return Ok(field::choose_portable(prime.value(), options.word)?);
     }
     let kind = match options.repr {
