@@ -20,6 +20,9 @@ use crate::lower::{Features, Form, Pair};
 use crate::text::{prefixed, upper_camel_case};
 use crate::{File, Library, answers};
 
+/// Where System V passes the first arguments.
+const REGISTERS: [&str; 6] = ["DI", "SI", "DX", "CX", "R8", "R9"];
+
 /// Go's spellings. They use `math/bits`.
 pub struct Go;
 
@@ -336,23 +339,39 @@ fn stack_use(instruction: &Instruction) -> usize {
     growth.max(0) as usize
 }
 
+/// Go aligns its stack to 8 bytes and the routine expects 16, so there is a call for each case.
 fn stub(unit: &Unit, name: &str, stack: usize) -> String {
-    const REGISTERS: [&str; 6] = ["DI", "SI", "DX", "CX", "R8", "R9"];
     const RETURN_ADDRESS_AND_RED_ZONE: usize = 8 + 128;
     /// The linker checks that a chain of frames without a stack check stays within 800 bytes.
-    const LARGEST_UNCHECKED_FRAME: usize = 256;
-    let count = unit.signature.parameters.len();
-    let below = stack.next_multiple_of(8) + RETURN_ADDRESS_AND_RED_ZONE;
-    let frame = below + 8 * count.saturating_sub(REGISTERS.len());
+    const LARGEST_UNCHECKED_FRAME: usize = 320;
+    let below = (stack + RETURN_ADDRESS_AND_RED_ZONE).next_multiple_of(16);
+    let frame = below
+        + 8
+        + 8 * unit
+            .signature
+            .parameters
+            .len()
+            .saturating_sub(REGISTERS.len());
+    let flags = if frame <= LARGEST_UNCHECKED_FRAME {
+        "NOSPLIT"
+    } else {
+        "0"
+    };
+    let [aligned, unaligned] = [below, below + 8].map(|below| call(unit, name, below));
+    format!(
+        "\nTEXT ·{name}(SB), {flags}, ${frame}-{}\n\tTESTQ $8, SP\n\tJNE unaligned\n{aligned}unaligned:\n{unaligned}",
+        argument_bytes(unit)
+    )
+}
+
+/// Calls a routine with this much of the frame below it, and returns.
+fn call(unit: &Unit, name: &str, below: usize) -> String {
     let mut lines = Vec::new();
     for (index, (parameter, _)) in unit.parameters().enumerate() {
         let argument = format!("{parameter}+{}(FP)", 8 * index);
-        lines.push(match REGISTERS.get(index) {
-            Some(register) => format!("MOVQ {argument}, {register}"),
-            None => format!(
-                "MOVQ {argument}, AX; MOVQ AX, {}(SP)",
-                below + 8 * (index - REGISTERS.len())
-            ),
+        lines.push(match index.checked_sub(REGISTERS.len()) {
+            None => format!("MOVQ {argument}, {}", REGISTERS[index]),
+            Some(slot) => format!("MOVQ {argument}, AX; MOVQ AX, {}(SP)", below + 8 * slot),
         });
     }
     lines.extend([
@@ -360,18 +379,13 @@ fn stub(unit: &Unit, name: &str, stack: usize) -> String {
         format!("CALL {name}_code<>(SB)"),
         format!("ADJSP ${below}"),
     ]);
+    let result = 8 * unit.signature.parameters.len();
     lines.extend(
         unit.signature
             .returns
-            .map(|_| format!("MOVL AX, ret+{}(FP)", 8 * count)),
+            .map(|_| format!("MOVL AX, ret+{result}(FP)")),
     );
-    let flags = if frame <= LARGEST_UNCHECKED_FRAME {
-        "NOSPLIT"
-    } else {
-        "0"
-    };
-    let (arguments, lines) = (argument_bytes(unit), prefixed("\t", lines));
-    format!("\nTEXT ·{name}(SB), {flags}, ${frame}-{arguments}\n{lines}\tRET\n")
+    prefixed("\t", lines) + "\tRET\n"
 }
 
 fn bytes(name: &str, routine: &Routine, listing: &Listing) -> String {

@@ -76,7 +76,7 @@ pub fn parameter_name(name: &str) -> String {
         [] => false,
     };
     match name {
-        "in" => "bytes".to_owned(),
+        "in" => "in_".to_owned(),
         _ if is_plain || name == "out" => name.to_owned(),
         _ => format!("arg_{name}"),
     }
@@ -117,16 +117,8 @@ mod tests {
 
     #[test]
     fn parameters_cannot_shadow_anything() {
-        let names = ["a", "x1", "v1", "u8", "int", "in", "bytes"].map(parameter_name);
-        let expected = [
-            "a",
-            "x1",
-            "arg_v1",
-            "arg_u8",
-            "arg_int",
-            "bytes",
-            "arg_bytes",
-        ];
+        let names = ["a", "x1", "v1", "u8", "int", "in", "in_"].map(parameter_name);
+        let expected = ["a", "x1", "arg_v1", "arg_u8", "arg_int", "in_", "arg_in_"];
         assert_eq!(names, expected);
     }
 }

@@ -61,7 +61,7 @@ fn the_assembly_is_chosen_in_either_convention() {
                 ..Target::default()
             }),
         ));
-        passes(&package, "gcc -std=c99 -Wno-variadic-macros", "f.c f.S");
+        passes(&package, "gcc -std=c99", "f.c f.S");
         package.run("nm t | grep -q f_mul_baseline; make check CFLAGS=");
     }
 }

@@ -8,6 +8,7 @@ mod fixtures;
 mod go;
 mod java;
 mod json;
+mod lowering;
 mod rust;
 mod zig;
 

@@ -49,7 +49,7 @@ fn primes_of_other_shapes_are_proved() {
         "unsaturated-solinas f 64 4 '2^192 - 2^64 - 1' carry_mul carry_opp to_bytes from_bytes",
     );
     printed("unsaturated-solinas f 64 4 '2^224 - 2^96 + 1' carry_square carry");
-    printed("word-by-word-montgomery f 32 3");
+    printed("word-by-word-montgomery f 32 2^32+15");
     assert!(
         printed("saturated-solinas f 64 2^127-1")
             .contains("(uint64_t out1[2], uint64_t* out2, const")
