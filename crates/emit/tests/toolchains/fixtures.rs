@@ -1,16 +1,17 @@
 //! Libraries to print. They are not proved here: the printers take them as they come.
 
 use field::{Kind, Layout, Style};
+use ir::driver::DriverOperation;
 use ir::{Access, Builder, Contract, Formula, Operation, Parameter, Passing, Program, Signature};
-use limbsmith_emit::{Assembly, Function, Library};
+use limbsmith_emit::{Assembly, DriverFunction, Function, Library};
 use search::{Cpu, Target};
 
-/// Three full words.
+/// Three full words, with the drivers that a real library has.
 pub const MONTGOMERY: (&str, Kind) = ("2^192 - 2^64 - 1", Kind::Montgomery);
 /// Limbs of mixed radix.
 pub const SOLINAS: (&str, Kind) = ("2^130 - 5", Kind::Solinas);
-/// One limb, and elements of one byte. 3 generates its group.
-pub const TINY: (&str, Kind) = ("17", Kind::Auto);
+/// One limb, and elements of one byte.
+pub const TINY: (&str, Kind) = ("19", Kind::Auto);
 
 /// Every function and one formula, named `f`, with machine code for each target.
 pub fn library((prime, kind): (&str, Kind), word_bits: u32, targets: &[Target]) -> Library {
@@ -41,10 +42,16 @@ pub fn library((prime, kind): (&str, Kind), word_bits: u32, targets: &[Target]) 
     let formula = function("two_sums", formula_contract(&layout), &|style| {
         formula(&layout, style)
     });
+    let drivers = match kind {
+        Kind::Montgomery => DriverOperation::ALL
+            .map(|operation| driver(&layout, operation))
+            .into(),
+        _ => crate::drivers::all(&standard, &layout.representation),
+    };
     Library {
         name: "f".into(),
         functions: standard.into_iter().chain([formula]).collect(),
-        drivers: Vec::new(),
+        drivers,
         representation: layout.representation,
         abi: targets.first().map(|target| target.abi).unwrap_or_default(),
         provenance: "a test */ \\".into(),
@@ -78,6 +85,17 @@ pub fn any_processor(target: Target) -> [Target; 2] {
         cpu,
         ..target.clone()
     })
+}
+
+fn driver(layout: &Layout, operation: DriverOperation) -> DriverFunction {
+    let plan = field::drivers::plan(layout, operation);
+    let library = |operation| template(layout, operation, Style::Portable);
+    let driver = field::drivers::portable(layout, &plan, library).unwrap();
+    DriverFunction {
+        operation,
+        driver,
+        assembly: Assembly::default(),
+    }
 }
 
 fn template(layout: &Layout, operation: Operation, style: Style) -> Program {

@@ -11,7 +11,7 @@ fn random_program(bits: u32, rng: &mut impl Rng) -> Program {
         Atom::Input(0),
         Atom::Input(1),
         ZERO,
-        Atom::Const(edge_word(bits, rng)),
+        Atom::Const(edge_word(rng, u64::MAX >> (64 - bits))),
     ];
     let (mut flags, mut pairs) = (vec![ZERO, Atom::Const(1)], vec![(Atom::Input(0), ZERO)]);
     let mut statements = Vec::new();
@@ -101,7 +101,7 @@ fn steps_compute_their_program() {
                 barriers: true,
             },
         );
-        let inputs = [(); 2].map(|()| edge_word(bits, &mut rng));
+        let inputs = [(); 2].map(|()| edge_word(&mut rng, u64::MAX >> (64 - bits)));
         let mut results = vec![None::<(u128, u128)>; steps.all.len()];
         let value = |results: &[Option<(u128, u128)>], value| match value {
             Value::Const(c) => c.into(),

@@ -4,6 +4,7 @@
 //! They need GCC, G++, Clang, `powerpc-linux-gnu-gcc`, `qemu-ppc`, Go, a JDK and Zig on the PATH.
 
 mod c;
+mod drivers;
 mod fixtures;
 mod go;
 mod java;

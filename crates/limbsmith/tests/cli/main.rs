@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod build;
+mod languages;
 mod long_search;
 mod manual;
 mod shipping;
