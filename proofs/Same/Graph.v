@@ -1,0 +1,128 @@
+(** Hash-consed forms of the variables of a problem.
+
+    A variable's form is an equal polynomial over the variables that could not be explained by
+    earlier ones. The memo maps a computation on forms to the form of its result, so the second
+    time that it is met it brings no new variable. *)
+
+From Coq Require Import ZArith List Bool.
+From Limbsmith Require Import Word.Table Word.Program Meets.Poly Meets.Range Meets.Problem Meets.Rules.
+Import ListNotations.
+Local Open Scope Z_scope.
+
+Inductive computation :=
+| Itself (p : poly)
+| Quotient (p : poly) (m : Z)
+| Gated (f : bit_op) (p q : poly).
+
+Definition computation_value (env : valuation) (c : computation) : Z :=
+  match c with
+  | Itself p => poly_value env p
+  | Quotient p m => poly_value env p / m
+  | Gated f p q => bitwise f (poly_value env p) (poly_value env q)
+  end.
+
+Definition same_bit_op (f g : bit_op) : bool :=
+  match f, g with And, And | Or, Or | Xor, Xor => true | _, _ => false end.
+
+Definition same_computation (c d : computation) : bool :=
+  match c, d with
+  | Itself p, Itself q => same_poly p q
+  | Quotient p m, Quotient q n => (m =? n) && same_poly p q
+  | Gated f p q, Gated g p' q' =>
+      same_bit_op f g && (same_poly p p' && same_poly q q' || same_poly p q' && same_poly q p')
+  | _, _ => false
+  end.
+
+(** A prime. *)
+Definition bucket_count : Z := 262139.
+
+Fixpoint hash_monomial (m : monomial) (h : Z) : Z :=
+  match m with [] => h | x :: rest => hash_monomial rest (8191 * h + Z.of_N x) end.
+
+Fixpoint hash_poly (p : poly) (h : Z) : Z :=
+  match p with [] => h | (c, m) :: rest => hash_poly rest (hash_monomial m (127 * h + c) mod bucket_count) end.
+
+Definition bucket_of (c : computation) : N :=
+  Z.to_N
+    match c with
+    | Itself p => hash_poly p 1
+    | Quotient p m => hash_poly p (m mod bucket_count)
+    | Gated _ p q => hash_poly p 2 + hash_poly q 2
+    end.
+
+(** A variable's short form stands for it in products and bitwise operations, which would
+    otherwise multiply out or compare long sums. *)
+Record graph := Graph {
+  intervals : table range;
+  forms : table (poly * poly);  (** Long, and short. *)
+  memo : table (list (computation * poly))
+}.
+
+Definition forms_of (g : graph) (x : var) : poly * poly :=
+  match lookup (forms g) x with Some both => both | None => (variable x, variable x) end.
+
+Definition long_form (g : graph) (a : operand) : poly :=
+  match a with Var x => fst (forms_of g x) | Literal c => constant c end.
+
+Definition short_form (g : graph) (a : operand) : poly :=
+  match a with Var x => snd (forms_of g x) | Literal c => constant c end.
+
+Definition entries (g : graph) (bucket : N) : list (computation * poly) :=
+  match lookup (memo g) bucket with Some found => found | None => [] end.
+
+Fixpoint search_entries (c : computation) (found : list (computation * poly)) : option poly :=
+  match found with
+  | [] => None
+  | (d, p) :: rest => if same_computation c d then Some p else search_entries c rest
+  end.
+
+Definition recall (g : graph) (c : computation) : option poly := search_entries c (entries g (bucket_of c)).
+
+Definition remember (g : graph) (c : computation) (p : poly) : graph :=
+  let bucket := bucket_of c in
+  Graph (intervals g) (forms g) (insert (memo g) bucket ((c, p) :: entries g bucket)).
+
+Definition with_range (g : graph) (x : var) (r : option range) : graph :=
+  match r with Some r' => Graph (insert (intervals g) x r') (forms g) (memo g) | None => g end.
+
+Definition with_forms (g : graph) (x : var) (long short : poly) : graph :=
+  Graph (intervals g) (insert (forms g) x (long, short)) (memo g).
+
+(** When to give up a long form. It affects what is recognised, never what is true.
+
+    A form of more than [most_terms] terms is replaced by its variable, which keeps the cost of
+    a statement bounded. Only variables below [source_end] may do so: the second program then
+    cuts exactly where the first did, whatever steps it takes in between. *)
+Record policy := Policy { most_terms : Z; source_end : var }.
+
+Fixpoint is_longer (p : poly) (n : Z) : bool :=
+  match p with [] => false | _ :: rest => if n <=? 0 then true else is_longer rest (n - 1) end.
+
+Definition is_cut (how : policy) (long short : poly) : bool :=
+  match as_linear short with
+  | Some (_, x, _) => N.ltb x (source_end how) && is_longer long (most_terms how)
+  | None => false
+  end.
+
+Definition is_short (p : poly) : bool :=
+  match as_linear p with Some _ => true | None => forallb (fun t => is_nil (snd t)) p end.
+
+Definition abbreviate (how : policy) (g : graph) (x : var) (long short : poly) : graph :=
+  with_forms g x (if is_cut how long short then short else long) short.
+
+(** Records that [x] equals [p]. *)
+Definition assign (how : policy) (g : graph) (x : var) (p : poly) : graph :=
+  if is_short p then with_forms g x p p
+  else match recall g (Itself p) with
+       | Some short => abbreviate how g x p short
+       | None => abbreviate how (remember g (Itself p) (variable x)) x p (variable x)
+       end.
+
+Fixpoint product_form (g : graph) (m : monomial) : poly :=
+  match m with [] => constant 1 | x :: rest => times (short_form g (Var x)) (product_form g rest) end.
+
+Definition monomial_form (g : graph) (m : monomial) : poly :=
+  match m with [x] => long_form g (Var x) | _ => product_form g m end.
+
+Fixpoint form_of (g : graph) (p : poly) : poly :=
+  match p with [] => [] | (c, m) :: rest => plus (scale c (monomial_form g m)) (form_of g rest) end.
