@@ -33,7 +33,7 @@ pub enum Error {
 }
 
 /// A text file's contents, without a byte-order mark and with Unix line ends.
-pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+pub fn read_text(path: &Path) -> io::Result<String> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() || metadata.len() > MAX_BYTES {
         let limit = MAX_BYTES >> 20;

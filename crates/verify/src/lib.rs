@@ -1,5 +1,6 @@
 //! Verdicts on code: runs the prover, then the checker.
 
+pub mod against;
 pub mod contract;
 mod driver;
 pub mod foreign;

@@ -6,6 +6,7 @@ mod fiat;
 mod fields;
 mod manual;
 mod merge;
+mod optimize;
 mod verify;
 mod verify_file;
 
@@ -16,6 +17,8 @@ use crate::outcome::Outcome;
 pub enum Command {
     /// Generate, search and prove the library of a prime field
     Build(build::Args),
+    /// Search for the fastest x86-64 for a function of yours, and prove it equivalent
+    Optimize(optimize::Args),
     /// Prove or refute code: a folder of ours, or a function in any x86-64 file
     Verify(verify::Args),
     /// Time libraries side by side
@@ -40,6 +43,7 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Command::Build(args) => build::run(args),
+            Command::Optimize(args) => optimize::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Merge(args) => merge::run(args),

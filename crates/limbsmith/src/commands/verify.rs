@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use library::check::{Checked, Finding};
+use library::check::{Change, Checked, Finding};
 use serde_json::{Value, json};
 use verify::foreign::Verdict;
 
@@ -58,21 +58,57 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn folder(path: &Path, args: &Args) -> Outcome {
+    let has_optimized = !optimize::records_in(path).is_empty();
+    if has_optimized && args.replay {
+        return Err(Failure::bad_input(
+            "--replay does not cover optimized functions",
+        ));
+    }
+    let optimized = optimize::check(path, args.object.as_deref())?;
+    if has_optimized && !path.join(library::manifest::FILE).exists() {
+        let help = "`limbsmith optimize` writes the files again";
+        return Ok(report(
+            &path.display().to_string(),
+            &optimized.findings,
+            &optimized.changes,
+            &[],
+            help,
+        ));
+    }
     let mut checked = library::check::check(path, args.object.as_deref(), &Display::new())?;
     if args.replay {
         let replayed = library::replay(&checked.manifest, &args.ops, &Display::new())?;
         checked.findings.extend(replayed);
     }
-    Ok(report(&checked))
+    checked.findings.extend(optimized.findings);
+    checked.changes.extend(optimized.changes);
+    Ok(library_report(&checked))
 }
 
-fn report(checked: &Checked) -> Report {
-    let Checked {
-        manifest,
-        findings,
-        changes,
-        notes,
-    } = checked;
+fn library_report(checked: &Checked) -> Report {
+    let (name, layout) = (&checked.manifest.name, &checked.manifest.layout);
+    let help = "`limbsmith build --from` prints the recorded library again";
+    let mut report = report(
+        name,
+        &checked.findings,
+        &checked.changes,
+        &checked.notes,
+        help,
+    );
+    let modulus = &layout.representation.modulus;
+    let shown = ir::show_number(&modulus.clone().into());
+    report.text = format!("{name}: p = {shown}; {layout}\n{}", report.text);
+    report.json["modulus"] = modulus.to_string().into();
+    report
+}
+
+fn report(
+    name: &str,
+    findings: &[Finding],
+    changes: &[Change],
+    notes: &[String],
+    help: &str,
+) -> Report {
     let faults = || findings.iter().filter_map(|finding| finding.fault.as_ref());
     let (status, verdict) = if faults().any(|fault| matches!(fault, Verdict::Wrong(_))) {
         (Status::Wrong, "wrong")
@@ -81,13 +117,7 @@ fn report(checked: &Checked) -> Report {
     } else {
         (Status::Done, "proved")
     };
-    let modulus = &manifest.layout.representation.modulus;
-    let mut text = format!(
-        "{}: p = {}; {}\n",
-        manifest.name,
-        ir::show_number(&modulus.clone().into()),
-        manifest.layout
-    );
+    let mut text = String::new();
     for Finding {
         symbol,
         place,
@@ -116,15 +146,11 @@ fn report(checked: &Checked) -> Report {
         }
         text += "Every source file is covered by these proofs.\n";
     } else {
-        text += &format!(
-            "\n{}: {verdict}\n  help: `limbsmith build --from` prints the recorded library again\n",
-            manifest.name
-        );
+        text += &format!("\n{name}: {verdict}\n  help: {help}\n");
     }
     let json = json!({
         "verdict": verdict,
-        "name": manifest.name,
-        "modulus": modulus.to_string(),
+        "name": name,
         "functions": findings.iter().map(finding_json).collect::<Value>(),
         "changes": changes,
         "notes": notes,

@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use field::prime::Prime;
-use serde_json::json;
+use import::Choice;
+use ir::{Contract, Description};
+use serde_json::{Value, json};
+use verify::against::judge_against;
 use verify::contract::{self, ContractFile, Layout, Operation};
 use verify::foreign::{Verdict, judge};
 use x86::{Abi, Binary, Claim};
@@ -39,6 +42,12 @@ pub struct Args {
     /// A contract file, in place of --repr and --op
     #[arg(long, value_name = "CONTRACT.json")]
     contract: Option<PathBuf>,
+    /// A program that the function must be equivalent to: JSON from Fiat Cryptography or for CryptOpt
+    #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["field", "repr", "op", "limbs", "contract"])]
+    against: Option<PathBuf>,
+    /// The function of PROGRAM [default: the one named as the symbol, or the only one]
+    #[arg(long, value_name = "F", requires = "against")]
+    function: Option<String>,
     /// The function's calling convention [default: sysv]
     #[arg(long, ignore_case = true)]
     abi: Option<Convention>,
@@ -115,6 +124,18 @@ impl From<Op> for Operation {
 }
 
 impl Args {
+    fn source(&self, program: &Path, symbol: &str) -> Result<import::Source, Failure> {
+        let choice = self
+            .function
+            .as_deref()
+            .map_or(Choice::Preferably(symbol), Choice::Named);
+        let mut source = import::read(program, choice).map_err(Failure::bad_input)?;
+        if self.no_alias {
+            source.signature.may_alias.clear();
+        }
+        Ok(source)
+    }
+
     fn contract_file(&self) -> Result<ContractFile, Failure> {
         let prime = self.field.as_deref().map(str::parse::<Prime>).transpose();
         let prime = prime.map_err(Failure::bad_input)?;
@@ -127,7 +148,7 @@ impl Args {
             _ => {
                 return Err(Failure::bad_input(
                     "nothing says what the function should compute\n  \
-                     help: pass all of --field, --repr and --op, or else --contract",
+                     help: pass all of --field, --repr and --op, or else --contract or --against",
                 ));
             }
         };
@@ -169,22 +190,55 @@ pub fn run(path: &Path, args: &Args) -> Outcome {
         )));
     };
     let function = binary.function(symbol).map_err(in_file)?;
-    let file = args.contract_file()?;
-    let satisfiable = file.resolve().map_err(Failure::bad_input)?;
-    let contract = satisfiable.contract();
     let abi = if args.abi == Some(Convention::Win64) {
         Abi::Win64
     } else {
         Abi::Sysv
     };
+    let mut json = json!({ "file": path.to_string_lossy(), "symbol": symbol, "abi": abi });
+    if let Some(program) = &args.against {
+        let source = args.source(program, symbol)?;
+        let contract = source.contract();
+        let verdict = judge_against(&function, abi, &contract, &source.program);
+        let mut description = contract.describe();
+        description.ensures = vec![format!(
+            "the outputs of {} in {}",
+            source.name,
+            program.display()
+        )];
+        json["against"] = json!({ "file": program.to_string_lossy(), "function": source.name });
+        json["contract"] = description.to_string().lines().collect();
+        return Ok(report(symbol, &contract, &description, verdict, json));
+    }
 
+    let file = args.contract_file()?;
+    let satisfiable = file.resolve().map_err(Failure::bad_input)?;
+    let contract = satisfiable.contract();
     let witness: Vec<_> = satisfiable
         .witness()
         .iter()
         .map(|word| format!("{word:#x}"))
         .collect();
-    let mut json = json!({ "file": path.to_string_lossy(), "symbol": symbol, "abi": abi, "contract": file, "witness": witness });
-    let (status, verdict, details) = match judge(&function, abi, Claim::Contract(contract)) {
+    json["contract"] = json!(file);
+    json["witness"] = witness.into();
+    let verdict = judge(&function, abi, Claim::Contract(contract));
+    Ok(report(
+        symbol,
+        contract,
+        &contract.describe(),
+        verdict,
+        json,
+    ))
+}
+
+fn report(
+    symbol: &str,
+    contract: &Contract,
+    description: &Description,
+    verdict: Verdict,
+    mut json: Value,
+) -> Report {
+    let (status, verdict, details) = match verdict {
         Verdict::Proved(proved) => {
             let stack = proved.footprint.stack_bytes;
             json["stack_bytes"] = stack.into();
@@ -223,7 +277,7 @@ pub fn run(path: &Path, args: &Args) -> Outcome {
     let text = format!(
         "{symbol}({})\n{}\n\n{symbol}: {verdict}\n{details}",
         names.join(", "),
-        contract.describe()
+        description
     );
-    Ok(Report { status, text, json })
+    Report { status, text, json }
 }

@@ -1,0 +1,297 @@
+//! Extracted from `Limbsmith.Same.Graph`. Do not edit.
+
+use crate::prelude::*;
+
+pub fn abbreviate(how: &graph::Policy, g: &graph::Graph, x: &poly::Var, long: &poly::Poly, short: &poly::Poly) -> graph::Graph {
+  graph::with_forms(g, x, &match (graph::is_cut(how, long, short)) {
+    true => Clone::clone(short),
+    false => Clone::clone(long),
+  }, short)
+}
+
+pub fn assign(how: &graph::Policy, g: &graph::Graph, x: &poly::Var, p: &poly::Poly) -> graph::Graph {
+  match (graph::is_short(p)) {
+    true => graph::with_forms(g, x, p, p),
+    false => match (graph::recall(g, &graph::Computation::Itself(Clone::clone(p)))) {
+      Some(short) => graph::abbreviate(how, g, x, p, &short),
+      None => graph::abbreviate(how, &graph::remember(g, &graph::Computation::Itself(Clone::clone(p)), &poly::variable(x)), x, p, &poly::variable(x)),
+    },
+  }
+}
+
+pub fn bucket_count() -> Int {
+  Int::small(262139)
+}
+
+pub fn bucket_of(c: &graph::Computation) -> Int {
+  Int::to_natural(&match (c) {
+    graph::Computation::Itself(p) => graph::hash_poly(p, &Int::small(1)),
+    graph::Computation::Quotient(p, m) => graph::hash_poly(p, &Int::modulo(m, &graph::bucket_count())),
+    graph::Computation::Gated(_, p, q) => Int::add(&graph::hash_poly(p, &Int::small(2)), &graph::hash_poly(q, &Int::small(2))),
+  })
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Computation {
+  Itself(poly::Poly),
+  Quotient(poly::Poly, Int),
+  Gated(program::BitOp, poly::Poly, poly::Poly),
+}
+impl Term for Computation {
+  fn write(&self, out: &mut String) {
+    match *self {
+      graph::Computation::Itself(ref x0) => write_application(out, "@Limbsmith.Same.Graph.Itself", &[x0]),
+      graph::Computation::Quotient(ref x0, ref x1) => write_application(out, "@Limbsmith.Same.Graph.Quotient", &[x0, x1]),
+      graph::Computation::Gated(ref x0, ref x1, ref x2) => write_application(out, "@Limbsmith.Same.Graph.Gated", &[x0, x1, x2]),
+    }
+  }
+}
+
+pub fn entries(g: &graph::Graph, bucket: &Int) -> List<(graph::Computation, poly::Poly)> {
+  match (table::lookup((match g { graph::Graph { intervals: _, forms: _, memo: memo } => memo }), bucket)) {
+    Some(found) => found,
+    None => List::new(),
+  }
+}
+
+pub fn form_of(g: &graph::Graph, p: &poly::Poly) -> poly::Poly {
+  match List::split(p) {
+    None => List::new(),
+    Some((t, rest)) => match (t) {
+      (c, m) => poly::plus(&poly::scale(c, &graph::monomial_form(g, m)), &graph::form_of(g, rest)),
+    },
+  }
+}
+
+pub fn forms_of(g: &graph::Graph, x: &poly::Var) -> (poly::Poly, poly::Poly) {
+  match (table::lookup((match g { graph::Graph { intervals: _, forms: forms, memo: _ } => forms }), x)) {
+    Some(both) => both,
+    None => (poly::variable(x), poly::variable(x)),
+  }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Graph {
+  pub intervals: table::Table<range::Range>,
+  pub forms: table::Table<(poly::Poly, poly::Poly)>,
+  pub memo: table::Table<List<(graph::Computation, poly::Poly)>>,
+}
+impl Term for Graph {
+  fn write(&self, out: &mut String) {
+    match *self {
+      graph::Graph { intervals: ref x0, forms: ref x1, memo: ref x2 } => write_application(out, "@Limbsmith.Same.Graph.Graph", &[x0, x1, x2]),
+    }
+  }
+}
+
+pub fn hash_monomial(m: &poly::Monomial, h: &Int) -> Int {
+  let mut m = m;
+  let mut h = Clone::clone(h);
+  loop {
+    let __next = match List::split(m) {
+      None => return h,
+      Some((x, rest)) => (rest, Int::add(&Int::mul(&Int::small(8191), &h), &Int::clone(x)), ),
+    };
+    (m, h, ) = __next;
+  }
+}
+
+pub fn hash_poly(p: &poly::Poly, h: &Int) -> Int {
+  let mut p = p;
+  let mut h = Clone::clone(h);
+  loop {
+    let __next = match List::split(p) {
+      None => return h,
+      Some((t, rest)) => match (t) {
+        (c, m) => (rest, Int::modulo(&graph::hash_monomial(m, &Int::add(&Int::mul(&Int::small(127), &h), c)), &graph::bucket_count()), ),
+      },
+    };
+    (p, h, ) = __next;
+  }
+}
+
+pub fn is_cut(how: &graph::Policy, long: &poly::Poly, short: &poly::Poly) -> bool {
+  match (rules::as_linear(short)) {
+    Some(p) => match (p) {
+      (p0, _) => match (p0) {
+        (_, x) => match (Int::ltb(&x, (match how { graph::Policy { most_terms: _, source_end: source_end } => source_end }))) {
+          true => graph::is_longer(long, (match how { graph::Policy { most_terms: most_terms, source_end: _ } => most_terms })),
+          false => false,
+        },
+      },
+    },
+    None => false,
+  }
+}
+
+pub fn is_longer(p: &poly::Poly, n: &Int) -> bool {
+  let mut p = p;
+  let mut n = Clone::clone(n);
+  loop {
+    let __next = match List::split(p) {
+      None => return false,
+      Some((_, rest)) => match (Int::leb(&n, &Int::small(0))) {
+        true => return true,
+        false => (rest, Int::sub(&n, &Int::small(1)), ),
+      },
+    };
+    (p, n, ) = __next;
+  }
+}
+
+pub fn is_short(p: &poly::Poly) -> bool {
+  match (rules::as_linear(p)) {
+    Some(_) => true,
+    None => list::forallb(&{
+      Fun::new(move |t| poly::is_nil((match t { (_, y) => y })))
+    }, p),
+  }
+}
+
+pub fn long_form(g: &graph::Graph, a: &problem::Operand) -> poly::Poly {
+  match (a) {
+    problem::Operand::Var(x) => match (graph::forms_of(g, x)) {
+      (x0, _) => x0,
+    },
+    problem::Operand::Literal(c) => poly::constant(c),
+  }
+}
+
+pub fn monomial_form(g: &graph::Graph, m: &poly::Monomial) -> poly::Poly {
+  match List::split(m) {
+    None => graph::product_form(g, m),
+    Some((x, l)) => match List::split(l) {
+      None => graph::long_form(g, &problem::Operand::Var(Clone::clone(x))),
+      Some((_, _)) => graph::product_form(g, m),
+    },
+  }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Policy {
+  pub most_terms: Int,
+  pub source_end: poly::Var,
+}
+impl Term for Policy {
+  fn write(&self, out: &mut String) {
+    match *self {
+      graph::Policy { most_terms: ref x0, source_end: ref x1 } => write_application(out, "@Limbsmith.Same.Graph.Policy", &[x0, x1]),
+    }
+  }
+}
+
+pub fn product_form(g: &graph::Graph, m: &poly::Monomial) -> poly::Poly {
+  match List::split(m) {
+    None => poly::constant(&Int::small(1)),
+    Some((x, rest)) => poly::times(&graph::short_form(g, &problem::Operand::Var(Clone::clone(x))), &graph::product_form(g, rest)),
+  }
+}
+
+pub fn recall(g: &graph::Graph, c: &graph::Computation) -> Option<poly::Poly> {
+  graph::search_entries(c, &graph::entries(g, &graph::bucket_of(c)))
+}
+
+pub fn remember(g: &graph::Graph, c: &graph::Computation, p: &poly::Poly) -> graph::Graph {
+  {
+    let bucket = graph::bucket_of(c);
+    graph::Graph { intervals: match (g) {
+        graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+      }, forms: match (g) {
+        graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+      }, memo: table::insert((match g { graph::Graph { intervals: _, forms: _, memo: memo } => memo }), &bucket, &List::cons((Clone::clone(c), Clone::clone(p)), graph::entries(g, &bucket))) }
+  }
+}
+
+pub fn same_bit_op(f: &program::BitOp, g: &program::BitOp) -> bool {
+  match (f) {
+    program::BitOp::And => match (g) {
+      program::BitOp::And => true,
+      _ => false,
+    },
+    program::BitOp::Or => match (g) {
+      program::BitOp::Or => true,
+      _ => false,
+    },
+    program::BitOp::Xor => match (g) {
+      program::BitOp::Xor => true,
+      _ => false,
+    },
+  }
+}
+
+pub fn same_computation(c: &graph::Computation, d: &graph::Computation) -> bool {
+  match (c) {
+    graph::Computation::Itself(p) => match (d) {
+      graph::Computation::Itself(q) => poly::same_poly(p, q),
+      _ => false,
+    },
+    graph::Computation::Quotient(p, m) => match (d) {
+      graph::Computation::Quotient(q, n) => match (Int::eqb(m, n)) {
+        true => poly::same_poly(p, q),
+        false => false,
+      },
+      _ => false,
+    },
+    graph::Computation::Gated(f, p, q) => match (d) {
+      graph::Computation::Gated(g, p__, q__) => match (graph::same_bit_op(f, g)) {
+        true => match (match (poly::same_poly(p, p__)) {
+          true => poly::same_poly(q, q__),
+          false => false,
+        }) {
+          true => true,
+          false => match (poly::same_poly(p, q__)) {
+            true => poly::same_poly(q, p__),
+            false => false,
+          },
+        },
+        false => false,
+      },
+      _ => false,
+    },
+  }
+}
+
+pub fn search_entries(c: &graph::Computation, found: &List<(graph::Computation, poly::Poly)>) -> Option<poly::Poly> {
+  let mut c = c;
+  let mut found = found;
+  loop {
+    let __next = match List::split(found) {
+      None => return None,
+      Some((p0, rest)) => match (p0) {
+        (d, p) => match (graph::same_computation(c, d)) {
+          true => return Some(Clone::clone(p)),
+          false => (c, rest, ),
+        },
+      },
+    };
+    (c, found, ) = __next;
+  }
+}
+
+pub fn short_form(g: &graph::Graph, a: &problem::Operand) -> poly::Poly {
+  match (a) {
+    problem::Operand::Var(x) => match (graph::forms_of(g, x)) {
+      (_, y) => y,
+    },
+    problem::Operand::Literal(c) => poly::constant(c),
+  }
+}
+
+pub fn with_forms(g: &graph::Graph, x: &poly::Var, long: &poly::Poly, short: &poly::Poly) -> graph::Graph {
+  graph::Graph { intervals: match (g) {
+      graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+    }, forms: table::insert((match g { graph::Graph { intervals: _, forms: forms, memo: _ } => forms }), x, &(Clone::clone(long), Clone::clone(short))), memo: match (g) {
+      graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+    } }
+}
+
+pub fn with_range(g: &graph::Graph, x: &poly::Var, r: &Option<range::Range>) -> graph::Graph {
+  match (r) {
+    Some(r__) => graph::Graph { intervals: table::insert((match g { graph::Graph { intervals: intervals, forms: _, memo: _ } => intervals }), x, r__), forms: match (g) {
+        graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+      }, memo: match (g) {
+        graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+      } },
+    None => Clone::clone(g),
+  }
+}

@@ -1,0 +1,87 @@
+//! Checks an optimized function's files as they are now.
+//!
+//! The record's code is proved, and printed again. A file that equals what is printed is thereby
+//! covered. A `.S` file that differs is assembled, and judged as anyone's would be.
+
+use std::path::Path;
+
+use library::check::{Change, Finding};
+use library::{Error, stored};
+use verify::against::judge_against;
+use verify::foreign::Verdict;
+use x86::{Binary, Function, Image, LoadError};
+
+use crate::{Record, print};
+
+/// The outcome of a check. The functions are proved if there is no fault and no change.
+#[derive(Clone, Debug, Default)]
+pub struct Checked {
+    /// The verdicts.
+    pub findings: Vec<Finding>,
+    /// The changes that nothing vouches for.
+    pub changes: Vec<Change>,
+}
+
+/// Checks every optimized function in `folder`, and inside `object` too, if one is given.
+pub fn check(folder: &Path, object: Option<&Path>) -> Result<Checked, Error> {
+    let mut checked = Checked::default();
+    for path in crate::records_in(folder) {
+        let record = Record::read(&path)?;
+        let recorded = Function::from(Image::from(&record.routine));
+        if checked.judge(&record, &recorded, record.file_name()) {
+            checked.compare_files(&record, folder)?;
+        }
+        if let Some(object) = object {
+            let place = object.display().to_string();
+            let linked =
+                load(object, &record).map_err(|error| Error::Usage(format!("{place}: {error}")))?;
+            checked.judge(&record, &linked, place);
+        }
+    }
+    Ok(checked)
+}
+
+fn load(path: &Path, record: &Record) -> Result<Function, LoadError> {
+    Binary::parse(&x86::read_or_assemble(path, &[])?)?.function(&record.source.name)
+}
+
+impl Checked {
+    /// Returns whether it was proved.
+    fn judge(&mut self, record: &Record, function: &Function, place: String) -> bool {
+        let source = &record.source;
+        let verdict = judge_against(
+            function,
+            record.target.abi,
+            &source.contract(),
+            &source.program,
+        );
+        let is_proved = matches!(verdict, Verdict::Proved(_));
+        self.findings.push(Finding {
+            symbol: source.name.clone(),
+            place,
+            fault: (!is_proved).then_some(verdict),
+        });
+        is_proved
+    }
+
+    fn compare_files(&mut self, record: &Record, folder: &Path) -> Result<(), Error> {
+        for file in print::sources(record)? {
+            let path = folder.join(&file.path);
+            let reason = match stored::read_text(&path) {
+                Ok(text) if text == file.text => continue,
+                Ok(_) if file.path.ends_with(".S") => match load(&path, record) {
+                    Ok(edited) => {
+                        self.judge(record, &edited, file.path);
+                        continue;
+                    }
+                    Err(error) => format!("it was edited, and cannot be checked: {error}"),
+                },
+                Ok(_) => "it is not what the proved code prints as".into(),
+                Err(error) => format!("it cannot be read: {error}"),
+            };
+            let file = file.path;
+            self.changes.push(Change { file, reason });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! From an imported function to searched assembly that is proved to compute the same.
+//!
+//! The function is first compiled and proved without any search. A routine that the search offers
+//! takes its place only once it is proved too.
+
+mod check;
+mod print;
+mod record;
+
+use std::path::Path;
+
+use import::Source;
+use library::folder::Folder;
+use library::tune::{Job, Tuner};
+use library::{Error, Observer, Search};
+use search::Target;
+use x86::{Abi, Image, Routine};
+
+pub use check::{Checked, check};
+pub use record::{Record, records_in};
+
+/// Searches and proves a function, and writes `F.S`, `F.h` and their record into `output`.
+pub fn optimize(
+    source: Source,
+    target: Target,
+    search: &Search,
+    output: &Path,
+    observer: &dyn Observer,
+) -> Result<Record, Error> {
+    let routine = search::compile(&source.program, &source.signature, &target)?;
+    prove(&source, target.abi, &routine)?;
+    let folder = Folder::open(output)?;
+    let mut record = Record::new(source, target, routine, search);
+    let files = print::files(&record)?;
+    let is_again = Record::read(&output.join(record.file_name())).is_ok();
+    let ours = files
+        .iter()
+        .filter(|_| is_again)
+        .map(|file| file.path.clone());
+    let ours: Vec<String> = ours.collect();
+    folder.check_room(&files, &ours)?;
+    improve(&mut record, search, &folder, observer)?;
+    folder.replace(&print::files(&record)?, &ours)?;
+    Ok(record)
+}
+
+fn improve(
+    record: &mut Record,
+    search: &Search,
+    folder: &Folder,
+    observer: &dyn Observer,
+) -> Result<(), Error> {
+    let Record { source, target, .. } = &*record;
+    let subject = serde_json::json!({ "source": source, "target": target });
+    let Some(tuner) = Tuner::new(
+        subject,
+        search,
+        std::slice::from_ref(target),
+        folder,
+        observer,
+    )?
+    else {
+        return Ok(());
+    };
+    let job = Job {
+        label: source.name.clone(),
+        signature: source.signature.clone(),
+        variants: vec![field::Variant {
+            name: "as written".into(),
+            program: source.program.clone(),
+        }],
+        target: target.clone(),
+        weight: 1,
+    };
+    let winners = tuner.run(&[job], |_, routine| prove(source, target.abi, routine))?;
+    if let Some(winner) = winners.into_iter().flatten().next() {
+        record.routine = winner.routine;
+        record.processor = Some(search::host_name());
+        record.measurement = Some(winner.measurement);
+    }
+    Ok(())
+}
+
+fn prove(source: &Source, abi: Abi, routine: &Routine) -> Result<(), Error> {
+    let code = Image::from(routine).decode();
+    match verify::against::prove(&code, abi, &source.contract(), &source.program) {
+        Some(_) => Ok(()),
+        None => Err(Error::Unproved {
+            function: source.name.clone(),
+            cause: "the checker does not find the assembly and its source to be one computation"
+                .into(),
+        }),
+    }
+}
