@@ -73,13 +73,45 @@ Definition known_quotient (g : graph) (p : poly) (m : Z) : option poly :=
       end
   end.
 
-(** The form of p / m, which is [otherwise] if it is new. *)
-Definition quotient_form (g : graph) (p : poly) (m : Z) (otherwise : poly) : graph * poly :=
+Definition as_variable (p : poly) : option var :=
+  match as_linear p with Some (a, x, c) => if (a =? 1) && (c =? 0) then Some x else None | None => None end.
+
+(** Keeps a long chain of shifts from building up one huge division. *)
+Definition largest_divisor : Z := 2 ^ 128.
+
+(** (p' / m' + s) / m = (p' + m' s) / (m' m), so two right shifts are one. It is used where the
+    inner quotient is all that is left of [p] modulo [m], which is [low]. *)
+Definition unnested (g : graph) (p : poly) (m : Z) (low : poly) : option (poly * Z) :=
+  match as_variable low with
+  | Some x =>
+      match lookup (dividends g) x with
+      | Some (p', m') =>
+          if m' <=? largest_divisor then Some (plus p' (scale m' (minus p (variable x))), m' * m) else None
+      | None => None
+      end
+  | None => None
+  end.
+
+(** Records that (m * high + low) / m, which is p / m, has the form [new]. *)
+Definition introduce (g : graph) (p : poly) (m : Z) (high low new : poly) : graph * poly :=
+  let g' := remember g (Quotient low m) (minus new high) in
+  (match as_variable new with Some x => with_dividend g' x p m | None => g' end, new).
+
+Definition plain_quotient_form (g : graph) (p : poly) (m : Z) (new : poly) : graph * poly :=
+  let (high, low) := split_by m p in
+  match known_quotient g low m with Some q => (g, plus high q) | None => introduce g p m high low new end.
+
+(** The form of p / m, which is [new] if it has not been met before. *)
+Definition quotient_form (g : graph) (p : poly) (m : Z) (new : poly) : graph * poly :=
   let (p', m') := lowest_terms g p m in
   let (high, low) := split_by m' p' in
   match known_quotient g low m' with
   | Some q => (g, plus high q)
-  | None => (remember g (Quotient low m') (minus otherwise high), otherwise)
+  | None =>
+      match unnested g p' m' low with
+      | Some (p'', m'') => plain_quotient_form g p'' m'' new
+      | None => introduce g p' m' high low new
+      end
   end.
 
 Definition quotient_range (r : option range) (m : Z) : option range :=
@@ -164,7 +196,7 @@ Definition assume (g : graph) (c : claim) : graph :=
       match fact_of_claim c with
       | Some f =>
           match narrowed (Knowledge (intervals g) empty_table 0) f with
-          | Some k => Graph (ranges k) (forms g) (memo g)
+          | Some k => Graph (ranges k) (forms g) (memo g) (dividends g)
           | None => g
           end
       | None => g

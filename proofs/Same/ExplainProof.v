@@ -89,15 +89,53 @@ Section Explaining.
       rewrite (fixed_quotient_sound _ _ _ _ Hm (range_encloses env g Hg p) Hfixed). apply constant_value.
     Qed.
 
+    Lemma as_variable_value p x : as_variable p = Some x -> eval p = env x.
+    Proof.
+      unfold as_variable. destruct (as_linear p) as [[[a y] c]|] eqn:Hp; [|discriminate].
+      destruct (_ && _) eqn:Hcheck; intros [= <-]. apply andb_true_iff in Hcheck as [->%Z.eqb_eq ->%Z.eqb_eq].
+      rewrite (as_linear_value env _ _ _ _ Hp). ring.
+    Qed.
+
+    Lemma unnested_sound p m low p' m' : 0 < m -> unnested g p m low = Some (p', m') -> 0 < m' /\ eval p / m = eval p' / m'.
+    Proof.
+      intros Hm. unfold unnested. destruct (as_variable low) as [x|]; [|discriminate].
+      destruct (lookup _ x) as [[inner n]|] eqn:Hx; [|discriminate]. apply (dividends_hold env g Hg) in Hx as [Hn Hx].
+      cbn [fst snd] in Hn, Hx. destruct (n <=? _); intros [= <- <-]. split; [nia|]. autorewrite with poly.
+      rewrite <- Z.div_div, (Z.add_comm (eval inner)), add_multiple_div, <- Hx by lia. f_equal. ring.
+    Qed.
+
+    Definition gives_form (result : graph * poly) (x : Z) : Prop := graph_holds env (fst result) /\ eval (snd result) = x.
+
+    Lemma known_or_else p m high low otherwise :
+      0 < m -> split_by m p = (high, low) -> gives_form otherwise (eval p / m) ->
+      gives_form (match known_quotient g low m with Some q => (g, plus high q) | None => otherwise end) (eval p / m).
+    Proof.
+      intros Hm Hsplit%split_by_value Hotherwise. pose proof (known_quotient_sound low m Hm) as Hknown.
+      destruct (known_quotient g low m); [|assumption]. split; [assumption|]. cbn [snd].
+      now rewrite plus_value, Hknown, Hsplit, add_multiple_div.
+    Qed.
+
+    Lemma introduce_sound p m high low new :
+      0 < m -> split_by m p = (high, low) -> eval new = eval p / m -> gives_form (introduce g p m high low new) (eval p / m).
+    Proof.
+      intros Hm Hsplit%split_by_value Hnew. split; [|assumption]. cbn [introduce fst].
+      assert (Hremembered : graph_holds env (remember g (Quotient low m) (minus new high))).
+      { apply (remember_holds env g Hg). rewrite minus_value, Hnew, Hsplit, add_multiple_div by assumption.
+        cbn [computation_value]. ring. }
+      destruct (as_variable new) as [x|] eqn:Hx; [|assumption].
+      apply with_dividend_holds; [assumption.. | now rewrite <- (as_variable_value _ _ Hx)].
+    Qed.
+
     Lemma quotient_form_sound p m new g' q :
       0 < m -> eval new = eval p / m -> quotient_form g p m new = (g', q) -> graph_holds env g' /\ eval q = eval p / m.
     Proof.
-      intros Hm. unfold quotient_form. destruct (lowest_terms g p m) as [p' m'] eqn:Hlowest.
-      apply (lowest_terms_sound _ _ _ _ Hm) in Hlowest as [Hm' ->]. destruct (split_by m' p') as [high low] eqn:Hsplit.
-      rewrite (split_by_value _ _ _ _ Hsplit), add_multiple_div by assumption. intros Hnew.
-      pose proof (known_quotient_sound low m' Hm') as Hknown. destruct (known_quotient g low m'); intros [= <- <-].
-      - now rewrite plus_value, Hknown.
-      - split; [|assumption]. apply (remember_holds env g Hg). rewrite minus_value, Hnew. cbn [computation_value]. ring.
+      intros Hm Hnew Hform. change (gives_form (g', q) (eval p / m)). rewrite <- Hform. clear Hform. revert Hnew.
+      unfold quotient_form. destruct (lowest_terms g p m) as [p1 m1] eqn:Hlowest.
+      apply (lowest_terms_sound _ _ _ _ Hm) in Hlowest as [Hm1 ->]. destruct (split_by m1 p1) as [high low] eqn:Hsplit.
+      intros Hnew. apply (known_or_else _ _ _ _ _ Hm1 Hsplit).
+      destruct (unnested g p1 m1 low) as [[p2 m2]|] eqn:Hunnested; [|now apply introduce_sound].
+      apply (unnested_sound _ _ _ _ _ Hm1) in Hunnested as [Hm2 Hsame]. rewrite Hsame in *. unfold plain_quotient_form.
+      destruct (split_by m2 p2) as [high2 low2] eqn:Hsplit2. now apply known_or_else, introduce_sound.
     Qed.
 
     Lemma explain_division_holds i p m :
@@ -193,7 +231,7 @@ Section Explaining.
       assert (Hnarrow : graph_holds env
         match fact_of_claim c with
         | Some f => match narrowed (Knowledge (intervals g) empty_table 0) f with
-                    | Some k => Graph (ranges k) (forms g) (memo g) | None => g end
+                    | Some k => Graph (ranges k) (forms g) (memo g) (dividends g) | None => g end
         | None => g
         end).
       { destruct (fact_of_claim c) as [f|] eqn:Hf; [|assumption]. destruct (narrowed _ f) as [k|] eqn:Hk; [|assumption].

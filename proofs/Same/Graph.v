@@ -55,7 +55,8 @@ Definition bucket_of (c : computation) : N :=
 Record graph := Graph {
   intervals : table range;
   forms : table (poly * poly);  (** Long, and short. *)
-  memo : table (list (computation * poly))
+  memo : table (list (computation * poly));
+  dividends : table (poly * Z)  (** The division that a quotient variable came from. *)
 }.
 
 Definition forms_of (g : graph) (x : var) : poly * poly :=
@@ -80,13 +81,16 @@ Definition recall (g : graph) (c : computation) : option poly := search_entries 
 
 Definition remember (g : graph) (c : computation) (p : poly) : graph :=
   let bucket := bucket_of c in
-  Graph (intervals g) (forms g) (insert (memo g) bucket ((c, p) :: entries g bucket)).
+  Graph (intervals g) (forms g) (insert (memo g) bucket ((c, p) :: entries g bucket)) (dividends g).
+
+Definition with_dividend (g : graph) (x : var) (p : poly) (m : Z) : graph :=
+  Graph (intervals g) (forms g) (memo g) (insert (dividends g) x (p, m)).
 
 Definition with_range (g : graph) (x : var) (r : option range) : graph :=
-  match r with Some r' => Graph (insert (intervals g) x r') (forms g) (memo g) | None => g end.
+  match r with Some r' => Graph (insert (intervals g) x r') (forms g) (memo g) (dividends g) | None => g end.
 
 Definition with_forms (g : graph) (x : var) (long short : poly) : graph :=
-  Graph (intervals g) (insert (forms g) x (long, short)) (memo g).
+  Graph (intervals g) (insert (forms g) x (long, short)) (memo g) (dividends g).
 
 (** When to give up a long form. It affects what is recognised, never what is true.
 

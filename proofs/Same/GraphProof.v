@@ -15,7 +15,8 @@ Section Truth.
   Record graph_holds (g : graph) : Prop := {
     intervals_hold : in_ranges env (intervals g);
     forms_hold : every (fun x both => eval (fst both) = env x /\ eval (snd both) = env x) (forms g);
-    memo_holds : every (fun _ found => Forall entry_holds found) (memo g)
+    memo_holds : every (fun _ found => Forall entry_holds found) (memo g);
+    dividends_hold : every (fun x d => 0 < snd d /\ env x = eval (fst d) / snd d) (dividends g)
   }.
 
   (** If there is a form, it has this value. *)
@@ -73,14 +74,17 @@ Section Truth.
 
     Lemma remember_holds c p : eval p = computation_value env c -> graph_holds (remember g c p).
     Proof.
-      intros Hp. split; [apply Hg..|]. apply every_insert; [apply Hg|]. constructor; [exact Hp | apply entries_hold].
+      intros Hp. split; [apply Hg | apply Hg | | apply Hg]. apply every_insert; [apply Hg|]. constructor; [exact Hp | apply entries_hold].
     Qed.
 
     Lemma with_range_holds x r : encloses r (env x) -> graph_holds (with_range g x r).
     Proof. destruct r; [|trivial]. intros Hr. split; [|apply Hg..]. apply every_insert; [apply Hg | exact Hr]. Qed.
 
     Lemma with_forms_holds x long short : eval long = env x -> eval short = env x -> graph_holds (with_forms g x long short).
-    Proof. intros Hlong Hshort. split; [apply Hg | | apply Hg]. apply every_insert; [apply Hg | now split]. Qed.
+    Proof. intros Hlong Hshort. split; [apply Hg | | apply Hg..]. apply every_insert; [apply Hg | now split]. Qed.
+
+    Lemma with_dividend_holds x p m : 0 < m -> env x = eval p / m -> graph_holds (with_dividend g x p m).
+    Proof. intros Hm Hx. split; [apply Hg..|]. apply every_insert; [apply Hg | now split]. Qed.
 
     Lemma abbreviate_holds how x long short :
       eval long = env x -> eval short = env x -> graph_holds (abbreviate how g x long short).

@@ -35,7 +35,7 @@ Fixpoint compare_outputs (g : graph) (i : N) (xs ys : list operand) : verdict :=
 Definition graph_of (how : policy) (widths : list Z) (pre : claim) (ds : list definition) : option graph :=
   match define_all widths (Setting empty_table empty_table empty_table) empty_table 0 ds with
   | Started _ known =>
-      Some (explain_all how (fold_left assume (conjuncts pre) (Graph known empty_table empty_table)) 0 ds)
+      Some (explain_all how (fold_left assume (conjuncts pre) (Graph known empty_table empty_table empty_table)) 0 ds)
   | Unusable _ => None
   end.
 

@@ -83,12 +83,15 @@ fn improve(
 
 fn prove(source: &Source, abi: Abi, routine: &Routine) -> Result<(), Error> {
     let code = Image::from(routine).decode();
-    match verify::against::prove(&code, abi, &source.contract(), &source.program) {
+    let contract = source.contract();
+    match verify::against::prove(&code, abi, &contract, &source.program) {
         Some(_) => Ok(()),
         None => Err(Error::Unproved {
             function: source.name.clone(),
-            cause: "the checker does not find the assembly and its source to be one computation"
-                .into(),
+            cause: match code.obligations(abi, &contract) {
+                Err(refusal) => refusal.to_string(),
+                Ok(_) => "the checker does not find the assembly and its source to be one computation".into(),
+            },
         }),
     }
 }
