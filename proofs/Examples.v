@@ -3,7 +3,7 @@
 From Coq Require Import ZArith List Lia ZifyBool.
 From Limbsmith Require Import Word.Table Word.Signature Word.Contract Meets.Certificate.
 From Limbsmith Require Import Field.Representation Field.Operation.
-From Limbsmith Require Import Machine.Map Machine.Instruction Machine.State Machine.Call Checker.
+From Limbsmith Require Import Machine.Map Machine.Instruction Machine.State Machine.Call Checker Same.Against.
 Import ListNotations.
 Local Open Scope Z_scope.
 
@@ -81,3 +81,19 @@ Proof.
   - intros b offset b' offset' [Hoffset Hb]%blocks_of_a_call [Hoffset' Hb']%blocks_of_a_call.
     destruct Hb as [-> | ->], Hb' as [-> | ->]; cbn [a_call block_address stack_pointer pointer]; auto; lia.
 Qed.
+
+(** * The adder against its word program *)
+
+Definition sum_and_carry : Program.program :=
+  Program.Program [64; 64]
+    [Program.Statement 64 (Program.Add (Program.Input 1) (Program.Input 0) (Program.Const 0))]
+    [Program.Low 0; Program.High 0].
+
+Example adder_is_its_program :
+  check_against system_v (adder 0 IfBelow) (signature_of addition) (All []) sum_and_carry (Graph.Tuning 32 true)
+  = Some (Footprint 0 [rax; rdx; rsi]).
+Proof. vm_compute. reflexivity. Qed.
+
+Example wrong_flag_is_another_program :
+  check_against system_v (adder 0 IfSign) (signature_of addition) (All []) sum_and_carry (Graph.Tuning 32 true) = None.
+Proof. vm_compute. reflexivity. Qed.

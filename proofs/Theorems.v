@@ -7,6 +7,7 @@ From Coq Require Import ZArith List.
 From Limbsmith Require Import Word.Program Word.Contract Meets.Check Meets.CheckProof.
 From Limbsmith Require Import Machine.State Machine.Step Machine.Call Checker CheckerProof.
 From Limbsmith Require Import Field.Operation Field.Meaning Field.MeaningProof.
+From Limbsmith Require Import Same.Against Same.AgainstProof.
 Local Open Scope Z_scope.
 
 (** Accepted code, called as its signature says and with as much stack as the checker asked for:
@@ -55,6 +56,20 @@ Proof.
   pose proof (field_contract_sound r o (inputs c s) (outputs c s') Hr) as Hmeaning. unfold keeps in Hmeaning. tauto.
 Qed.
 
+(** The same for code that is checked against a word program: on inputs within the stated bounds,
+    its outputs are the program's. *)
+Theorem check_against_sound : forall c required source effort used,
+  check_against (convention_of c) (image_of (process_of c)) (callee c) required source effort = Some used ->
+  stack_bytes used <= stack_depth c ->
+  exists events, forall s, callable c s ->
+    exists s',
+      executes (process_of c) s s' /\
+      returned c (clobbers used) s s' /\
+      trace s' = events ++ trace s /\
+      Forall (own_event c) events /\
+      (Contract.holds (inputs c s) nil required -> outputs c s' = run source (inputs c s)).
+Proof. exact check_against_calls. Qed.
+
 (** An accepted word program meets its contract. The other languages are printed from these. *)
 Theorem program_sound : forall p spec certificate, meets p spec certificate = true -> satisfies p spec.
 Proof. exact meets_sound. Qed.
@@ -70,5 +85,6 @@ Qed.
 
 Print Assumptions check_sound.
 Print Assumptions check_operation_sound.
+Print Assumptions check_against_sound.
 Print Assumptions program_sound.
 Print Assumptions program_operation_sound.

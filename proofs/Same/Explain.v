@@ -120,13 +120,19 @@ Definition quotient_range (r : option range) (m : Z) : option range :=
 Definition remainder_range (r : option range) (m : Z) : option range :=
   match r, fixed_quotient r m with Some (lo, hi), Some q => Some (lo - m * q, hi - m * q) | _, _ => None end.
 
+(** A multiple of d leaves a remainder of at most m - d, so a shifted word has room below it. *)
+Definition aligned_range (p : poly) (m : Z) : option range :=
+  let d := common_factor p m in
+  if (1 <? d) && (m mod d =? 0) && divides_all d p then Some (0, m - d) else None.
+
 Definition explain_division (how : policy) (g : graph) (i : N) (p : poly) (m : Z) : graph :=
   let r := poly_range (intervals g) p in
   let dividend := form_of g p in
   let new := match fixed_quotient r m with Some c => constant c | None => variable (second_var i) end in
   let (g1, q) := quotient_form g dividend m new in
-  let g2 := with_range (with_range g1 (first_var i) (remainder_range r m)) (second_var i) (quotient_range r m) in
-  assign how (assign how g2 (second_var i) q) (first_var i) (minus dividend (scale m q)).
+  let g2 := with_range (with_range g1 (first_var i) (aligned_range p m)) (first_var i) (remainder_range r m) in
+  let g3 := with_range g2 (second_var i) (quotient_range r m) in
+  assign how (assign how g3 (second_var i) q) (first_var i) (minus dividend (scale m q)).
 
 (** ** Bitwise operations *)
 
@@ -161,11 +167,11 @@ Definition explain_logic (how : policy) (g : graph) (x : var) (f : bit_op) (bits
   match word_bound g bits a, word_bound g bits b with
   | Some most_a, Some most_b =>
       let most := match f with And => Z.min most_a most_b | _ => all_ones_above (Z.max most_a most_b) end in
-      with_range
-        match logic_form g f bits a b most_a most_b with
-        | Some p => assign how g x p
-        | None => remember g (Gated f (short_form g a) (short_form g b)) (variable x)
-        end x (Some (0, most))
+      let g' := with_range g x (Some (0, most)) in
+      match logic_form g f bits a b most_a most_b with
+      | Some p => assign how g' x p
+      | None => remember g' (Gated f (short_form g a) (short_form g b)) (variable x)
+      end
   | _, _ => g
   end.
 
@@ -178,10 +184,10 @@ Definition explain (how : policy) (g : graph) (i : N) (d : definition) : graph :
   let x := first_var i in
   match d with
   | Given _ => g
-  | Name p => with_range (assign how g x (form_of g p)) x (poly_range (intervals g) p)
+  | Name p => assign how (with_range g x (poly_range (intervals g) p)) x (form_of g p)
   | Divide p m => if 0 <? m then explain_division how g i p m else g
   | Logic f bits a b => if 0 <? bits then explain_logic how g x f bits a b else g
-  | Choice c a b => with_range (assign how g x (choice_form g c a b)) x (choice_range (intervals g) c a b)
+  | Choice c a b => assign how (with_range g x (choice_range (intervals g) c a b)) x (choice_form g c a b)
   end.
 
 Fixpoint explain_all (how : policy) (g : graph) (i : N) (ds : list definition) : graph :=

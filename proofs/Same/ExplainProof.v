@@ -46,6 +46,15 @@ Section Explaining.
     destruct (Z.eqb_spec q 0) as [->|_], (Z.eqb_spec r 0) as [->|_]; cbn [poly_value]; ring.
   Qed.
 
+  Lemma aligned_range_sound p m : 0 < m -> encloses (aligned_range p m) (eval p mod m).
+  Proof.
+    intros Hm. unfold aligned_range. generalize (common_factor p m). intros d. destruct (_ && _) eqn:Hcheck; [|exact I].
+    apply andb_true_iff in Hcheck as [[Hd%Z.ltb_lt Hdivides%Z.eqb_eq]%andb_true_iff ->%(divide_all_value env)].
+    apply Z.div_exact in Hdivides; [|lia]. revert Hm. rewrite Hdivides. generalize (m / d). intros n Hm.
+    assert (Hn : 0 < n) by nia. rewrite Z.mul_mod_distr_l by lia.
+    pose proof (Z.mod_pos_bound (eval (divide_all d p)) n Hn) as Hrest. split; cbn [fst snd]; nia.
+  Qed.
+
   Section OneGraph.
     Variable g : graph.
     Hypothesis Hg : graph_holds env g.
@@ -145,7 +154,8 @@ Section Explaining.
       destruct (quotient_form _ _ _ _) as [g1 q] eqn:Hform.
       apply (quotient_form_sound _ _ _ _ _ Hm) in Hform; rewrite (form_of_value env g Hg) in *.
       - destruct Hform as [Hg1 Hvalue]. apply assign_holds; [apply assign_holds; [|congruence]|].
-        + apply with_range_holds; [apply with_range_holds; [assumption|]|].
+        + apply with_range_holds; [apply with_range_holds; [apply with_range_holds; [assumption|]|]|].
+          * rewrite Hr. now apply aligned_range_sound.
           * rewrite Hr. now apply remainder_range_sound.
           * rewrite Hq. now apply quotient_range_sound.
         + rewrite minus_value, scale_value, (form_of_value env g Hg), Hvalue, Hr, Z.mod_eq; lia.
@@ -202,27 +212,29 @@ Section Explaining.
     Proof.
       intros Hbits Hx. unfold explain_logic. destruct (word_bound g bits a) as [most_a|] eqn:Ha; [|assumption].
       destruct (word_bound g bits b) as [most_b|] eqn:Hb; [|assumption]. apply word_bound_sound in Ha, Hb.
-      cbn [defines] in Hx. rewrite Z.mod_small in Hx by (apply bitwise_fits; lia). apply with_range_holds.
-      - pose proof (logic_form_sound f bits a b _ _ Hbits Ha Hb) as Hform. destruct (logic_form _ _ _ _ _ _ _).
-        + apply assign_holds; [assumption | now rewrite Hx].
-        + apply (remember_holds env g Hg). cbn [computation_value]. now rewrite variable_value, !(short_form_value env g Hg).
-      - rewrite Hx. destruct f; [|apply bitwise_at_most; lia..]. unfold encloses, within. cbn [bitwise fst snd].
+      cbn [defines] in Hx. rewrite Z.mod_small in Hx by (apply bitwise_fits; lia).
+      cbv zeta. set (g' := with_range g _ _). assert (Hg' : graph_holds env g').
+      { apply (with_range_holds env g Hg). rewrite Hx. destruct f; [|apply bitwise_at_most; lia..].
+        unfold encloses, within. cbn [bitwise fst snd].
         pose proof (land_at_most (val a) (val b)). pose proof (land_at_most (val b) (val a)) as Hba.
-        rewrite Z.land_comm in Hba. lia.
+        rewrite Z.land_comm in Hba. lia. }
+      pose proof (logic_form_sound f bits a b _ _ Hbits Ha Hb) as Hform. destruct (logic_form _ _ _ _ _ _ _).
+      - apply assign_holds; [assumption | now rewrite Hx].
+      - apply (remember_holds env g' Hg'). cbn [computation_value]. now rewrite variable_value, !(short_form_value env g Hg).
     Qed.
 
     Lemma explain_holds i d : defines env i d -> graph_holds env (explain how g i d).
     Proof.
       intros Hd. destruct d as [bits|p|p m|f bits a b|c a b]; cbn [explain].
       - assumption.
-      - apply with_range_holds; [apply assign_holds; [assumption|]|]; rewrite Hd;
-          [now apply form_of_value | now apply range_encloses].
+      - apply assign_holds; [apply (with_range_holds env g Hg)|]; rewrite Hd;
+          [now apply range_encloses | now apply form_of_value].
       - destruct (Z.ltb_spec 0 m); [now apply explain_division_holds | assumption].
       - destruct (Z.ltb_spec 0 bits); [now apply explain_logic_holds | assumption].
-      - apply with_range_holds; [apply assign_holds; [assumption|]|]; rewrite Hd.
-        + unfold choice_form. autorewrite with poly. now rewrite !(short_form_value env g Hg).
+      - apply assign_holds; [apply (with_range_holds env g Hg)|]; rewrite Hd.
         + destruct (choice_range _ c a b) eqn:Hr; [|exact I]. rewrite <- choice_poly_value.
           exact (choice_range_sound env _ _ _ _ _ Hranges Hr).
+        + unfold choice_form. autorewrite with poly. now rewrite !(short_form_value env g Hg).
     Qed.
 
     Lemma assume_holds c : is_true_of env c -> graph_holds env (assume g c).

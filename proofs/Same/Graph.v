@@ -92,19 +92,27 @@ Definition with_range (g : graph) (x : var) (r : option range) : graph :=
 Definition with_forms (g : graph) (x : var) (long short : poly) : graph :=
   Graph (intervals g) (insert (forms g) x (long, short)) (memo g) (dividends g).
 
-(** When to give up a long form. It affects what is recognised, never what is true.
+(** When a long form is cut, that is, replaced by its variable. This affects what is recognised,
+    never what is true.
 
-    A form of more than [most_terms] terms is replaced by its variable, which keeps the cost of
-    a statement bounded. Only variables below [source_end] may do so: the second program then
-    cuts exactly where the first did, whatever steps it takes in between. *)
-Record policy := Policy { most_terms : Z; source_end : var }.
+    Cutting forms of more than [most_terms] terms bounds the cost of a statement. Cutting bits
+    makes whatever is computed from one bit linear in one variable, but hides where the bit came
+    from. Carries are never cut as bits, since sums of them must cancel. *)
+Record tuning := Tuning { most_terms : Z; cuts_bits : bool }.
+
+(** Only variables below [source_end] are cut. The second program then cuts exactly where the
+    first did, whatever steps it takes in between. *)
+Record policy := Policy { tuned : tuning; source_end : var }.
 
 Fixpoint is_longer (p : poly) (n : Z) : bool :=
   match p with [] => false | _ :: rest => if n <=? 0 then true else is_longer rest (n - 1) end.
 
-Definition is_cut (how : policy) (long short : poly) : bool :=
+Definition is_cut (how : policy) (g : graph) (long short : poly) : bool :=
   match as_linear short with
-  | Some (_, x, _) => N.ltb x (source_end how) && is_longer long (most_terms how)
+  | Some (_, x, _) =>
+      N.ltb x (source_end how)
+      && (is_longer long (most_terms (tuned how))
+          || cuts_bits (tuned how) && N.even x && stays_below (intervals g) short 2)
   | None => false
   end.
 
@@ -112,7 +120,7 @@ Definition is_short (p : poly) : bool :=
   match as_linear p with Some _ => true | None => forallb (fun t => is_nil (snd t)) p end.
 
 Definition abbreviate (how : policy) (g : graph) (x : var) (long short : poly) : graph :=
-  with_forms g x (if is_cut how long short then short else long) short.
+  with_forms g x (if is_cut how g long short then short else long) short.
 
 (** Records that [x] equals [p]. *)
 Definition assign (how : policy) (g : graph) (x : var) (p : poly) : graph :=

@@ -88,7 +88,7 @@ Section Truth.
 
     Lemma abbreviate_holds how x long short :
       eval long = env x -> eval short = env x -> graph_holds (abbreviate how g x long short).
-    Proof. intros Hlong Hshort. unfold abbreviate. destruct (is_cut _ _ _); now apply with_forms_holds. Qed.
+    Proof. intros Hlong Hshort. unfold abbreviate. destruct (is_cut _ _ _ _); now apply with_forms_holds. Qed.
   End Reading.
 
   Lemma assign_holds how g x p : graph_holds g -> eval p = env x -> graph_holds (assign how g x p).

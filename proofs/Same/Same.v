@@ -39,8 +39,8 @@ Definition graph_of (how : policy) (widths : list Z) (pre : claim) (ds : list de
   | Unusable _ => None
   end.
 
-(** Compares them on the inputs that satisfy [required]. Forms of up to [effort] terms are kept. *)
-Definition same (effort : Z) (required : formula) (source target : program) : verdict :=
+(** Compares them on the inputs that satisfy [required]. *)
+Definition same (effort : tuning) (required : formula) (source target : program) : verdict :=
   let widths := input_widths source in
   let inputs := extend (Draft [] 0) (map Given widths) in
   if same_widths widths (input_widths target) then

@@ -68,8 +68,8 @@ Definition sum_of_three (x y z : N) : program :=
      Statement 64 (Add (High 0) (Const 0) (High 1))]
     [Low 1; Low 2].
 
-Example reassociation_accepted : same 100 (All []) (sum_of_three 0 1 2) (sum_of_three 2 1 0) = Equivalent.
+Example reassociation_accepted : same (Tuning 100 true) (All []) (sum_of_three 0 1 2) (sum_of_three 2 1 0) = Equivalent.
 Proof. vm_compute. reflexivity. Qed.
 
-Example wrong_operand_refused : same 100 (All []) (sum_of_three 0 1 2) (sum_of_three 2 1 1) = OutputUnmatched 0.
+Example wrong_operand_refused : same (Tuning 100 true) (All []) (sum_of_three 0 1 2) (sum_of_three 2 1 1) = OutputUnmatched 0.
 Proof. vm_compute. reflexivity. Qed.

@@ -90,7 +90,10 @@ fn prove(source: &Source, abi: Abi, routine: &Routine) -> Result<(), Error> {
             function: source.name.clone(),
             cause: match code.obligations(abi, &contract) {
                 Err(refusal) => refusal.to_string(),
-                Ok(_) => "the checker does not find the assembly and its source to be one computation".into(),
+                Ok(_) => {
+                    "the checker does not find the assembly and its source to be one computation"
+                        .into()
+                }
             },
         }),
     }

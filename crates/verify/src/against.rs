@@ -4,7 +4,8 @@
 //! are run side by side, and an input on which they differ becomes a contract for [`judge`].
 
 use ir::{Contract, Expr, Formula, FromKernel, Program, Sampler, ToKernel};
-use kernel::with_stack;
+use kernel::graph::Tuning;
+use kernel::{Int, with_stack};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use x86::{Abi, Claim, Decoded, Footprint, Function, Obligation};
@@ -16,14 +17,18 @@ use crate::foreign::{Verdict, judge};
 const SAMPLING_WORK: usize = 30_000_000;
 const MOST_SAMPLES: usize = 20_000;
 
-/// The longest forms to keep, in the order to try them. Long forms recognise more, and short ones
+/// The checker's settings, in the order to try them. Long forms recognise more, and short ones
 /// keep the time linear.
-fn efforts(source: &Program) -> [u32; 2] {
-    if source.statements.len() <= 4000 {
-        [2048, 32]
+fn efforts(source: &Program) -> [Tuning; 3] {
+    let (usual, other) = if source.statements.len() <= 4000 {
+        (2048, 32)
     } else {
-        [32, 256]
-    }
+        (32, 256)
+    };
+    [(usual, true), (usual, false), (other, true)].map(|(terms, cuts_bits)| Tuning {
+        most_terms: Int::small(terms),
+        cuts_bits,
+    })
 }
 
 /// The checker's verdict on whether the code computes `source` for all calls that the contract's
@@ -36,7 +41,6 @@ pub fn prove(code: &Decoded, abi: Abi, contract: &Contract, source: &Program) ->
             contract.requires.to_kernel(),
         );
         let used = efforts(source).into_iter().find_map(|effort| {
-            let effort = effort.into();
             kernel::against::check_against(&abi, &image, &signature, &required, &program, &effort)
         })?;
         Some(Footprint {
@@ -51,8 +55,7 @@ pub fn same(required: &Formula, source: &Program, target: &Program) -> bool {
     with_stack(|| {
         let (required, a, b) = (required.to_kernel(), source.to_kernel(), target.to_kernel());
         efforts(source).into_iter().any(|effort| {
-            kernel::same::same(&effort.into(), &required, &a, &b)
-                == kernel::same::Verdict::Equivalent
+            kernel::same::same(&effort, &required, &a, &b) == kernel::same::Verdict::Equivalent
         })
     })
 }

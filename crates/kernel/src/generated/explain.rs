@@ -2,19 +2,54 @@
 
 use crate::prelude::*;
 
+pub fn aligned_range(p: &poly::Poly, m: &Int) -> Option<range::Range> {
+  {
+    let d = explain::common_factor(p, m);
+    match (match (match (Int::ltb(&Int::small(1), &d)) {
+      true => Int::eqb(&Int::modulo(m, &d), &Int::small(0)),
+      false => false,
+    }) {
+      true => poly::divides_all(&d, p),
+      false => false,
+    }) {
+      true => Some((Int::small(0), Int::sub(m, &d))),
+      false => None,
+    }
+  }
+}
+
+pub fn as_variable(p: &poly::Poly) -> Option<poly::Var> {
+  match (rules::as_linear(p)) {
+    Some(p0) => match (p0) {
+      (p1, c) => match (p1) {
+        (a, x) => match (match (Int::eqb(&a, &Int::small(1))) {
+          true => Int::eqb(&c, &Int::small(0)),
+          false => false,
+        }) {
+          true => Some(x),
+          false => None,
+        },
+      },
+    },
+    None => None,
+  }
+}
+
 pub fn assume(g: &graph::Graph, c: &problem::Claim) -> graph::Graph {
   match (c) {
     problem::Claim::IsZero(p) => match List::split(p) {
       None => match (context::fact_of_claim(c)) {
         Some(f) => match (rules::narrowed(&context::Knowledge { ranges: match (g) {
-            graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+            graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
           }, facts: table::empty_table(), height: Int::small(0) }, &f)) {
           Some(k) => graph::Graph { intervals: match (k) {
               context::Knowledge { ranges: ranges, facts: _, height: _ } => ranges,
             }, forms: match (g) {
-              graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+              graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
             }, memo: match (g) {
-              graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+              graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+            }, dividends: match (g) {
+              graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
             } },
           None => Clone::clone(g),
         },
@@ -24,14 +59,16 @@ pub fn assume(g: &graph::Graph, c: &problem::Claim) -> graph::Graph {
         (a, m) => match List::split(m) {
           None => match (context::fact_of_claim(c)) {
             Some(f) => match (rules::narrowed(&context::Knowledge { ranges: match (g) {
-                graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+                graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
               }, facts: table::empty_table(), height: Int::small(0) }, &f)) {
               Some(k) => graph::Graph { intervals: match (k) {
                   context::Knowledge { ranges: ranges, facts: _, height: _ } => ranges,
                 }, forms: match (g) {
-                  graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+                  graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
                 }, memo: match (g) {
-                  graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+                  graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+                }, dividends: match (g) {
+                  graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
                 } },
               None => Clone::clone(g),
             },
@@ -41,14 +78,16 @@ pub fn assume(g: &graph::Graph, c: &problem::Claim) -> graph::Graph {
             None => match List::split(l) {
               None => match (context::fact_of_claim(c)) {
                 Some(f) => match (rules::narrowed(&context::Knowledge { ranges: match (g) {
-                    graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+                    graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
                   }, facts: table::empty_table(), height: Int::small(0) }, &f)) {
                   Some(k) => graph::Graph { intervals: match (k) {
                       context::Knowledge { ranges: ranges, facts: _, height: _ } => ranges,
                     }, forms: match (g) {
-                      graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+                      graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
                     }, memo: match (g) {
-                      graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+                      graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+                    }, dividends: match (g) {
+                      graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
                     } },
                   None => Clone::clone(g),
                 },
@@ -58,14 +97,16 @@ pub fn assume(g: &graph::Graph, c: &problem::Claim) -> graph::Graph {
                 (b, m0) => match List::split(m0) {
                   None => match (context::fact_of_claim(c)) {
                     Some(f) => match (rules::narrowed(&context::Knowledge { ranges: match (g) {
-                        graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+                        graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
                       }, facts: table::empty_table(), height: Int::small(0) }, &f)) {
                       Some(k) => graph::Graph { intervals: match (k) {
                           context::Knowledge { ranges: ranges, facts: _, height: _ } => ranges,
                         }, forms: match (g) {
-                          graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+                          graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
                         }, memo: match (g) {
-                          graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+                          graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+                        }, dividends: match (g) {
+                          graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
                         } },
                       None => Clone::clone(g),
                     },
@@ -82,14 +123,16 @@ pub fn assume(g: &graph::Graph, c: &problem::Claim) -> graph::Graph {
                       },
                       Some((_, _)) => match (context::fact_of_claim(c)) {
                         Some(f) => match (rules::narrowed(&context::Knowledge { ranges: match (g) {
-                            graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+                            graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
                           }, facts: table::empty_table(), height: Int::small(0) }, &f)) {
                           Some(k) => graph::Graph { intervals: match (k) {
                               context::Knowledge { ranges: ranges, facts: _, height: _ } => ranges,
                             }, forms: match (g) {
-                              graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+                              graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
                             }, memo: match (g) {
-                              graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+                              graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+                            }, dividends: match (g) {
+                              graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
                             } },
                           None => Clone::clone(g),
                         },
@@ -98,14 +141,16 @@ pub fn assume(g: &graph::Graph, c: &problem::Claim) -> graph::Graph {
                     },
                     Some((_, _)) => match (context::fact_of_claim(c)) {
                       Some(f) => match (rules::narrowed(&context::Knowledge { ranges: match (g) {
-                          graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+                          graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
                         }, facts: table::empty_table(), height: Int::small(0) }, &f)) {
                         Some(k) => graph::Graph { intervals: match (k) {
                             context::Knowledge { ranges: ranges, facts: _, height: _ } => ranges,
                           }, forms: match (g) {
-                            graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+                            graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
                           }, memo: match (g) {
-                            graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+                            graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+                          }, dividends: match (g) {
+                            graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
                           } },
                         None => Clone::clone(g),
                       },
@@ -117,14 +162,16 @@ pub fn assume(g: &graph::Graph, c: &problem::Claim) -> graph::Graph {
             },
             Some((_, _)) => match (context::fact_of_claim(c)) {
               Some(f) => match (rules::narrowed(&context::Knowledge { ranges: match (g) {
-                  graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+                  graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
                 }, facts: table::empty_table(), height: Int::small(0) }, &f)) {
                 Some(k) => graph::Graph { intervals: match (k) {
                     context::Knowledge { ranges: ranges, facts: _, height: _ } => ranges,
                   }, forms: match (g) {
-                    graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+                    graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
                   }, memo: match (g) {
-                    graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+                    graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+                  }, dividends: match (g) {
+                    graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
                   } },
                 None => Clone::clone(g),
               },
@@ -136,14 +183,16 @@ pub fn assume(g: &graph::Graph, c: &problem::Claim) -> graph::Graph {
     },
     _ => match (context::fact_of_claim(c)) {
       Some(f) => match (rules::narrowed(&context::Knowledge { ranges: match (g) {
-          graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+          graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
         }, facts: table::empty_table(), height: Int::small(0) }, &f)) {
         Some(k) => graph::Graph { intervals: match (k) {
             context::Knowledge { ranges: ranges, facts: _, height: _ } => ranges,
           }, forms: match (g) {
-            graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+            graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
           }, memo: match (g) {
-            graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+            graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+          }, dividends: match (g) {
+            graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
           } },
         None => Clone::clone(g),
       },
@@ -182,7 +231,7 @@ pub fn common_factor(p: &poly::Poly, d: &Int) -> Int {
 pub fn conjunction_form(g: &graph::Graph, bits: &Int, a: &problem::Operand, b: &problem::Operand, most: &Int) -> Option<poly::Poly> {
   match (explain::split_by(&Int::sub(&Int::pow(&Int::small(2), bits), &Int::small(1)), &graph::short_form(g, a))) {
     (bit, rest) => match (match (poly::is_nil(&rest)) {
-      true => range::stays_below((match g { graph::Graph { intervals: intervals, forms: _, memo: _ } => intervals }), &bit, &Int::small(2)),
+      true => range::stays_below((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), &bit, &Int::small(2)),
       false => false,
     }) {
       true => Some(poly::times(&bit, &graph::short_form(g, b))),
@@ -202,7 +251,7 @@ pub fn explain(how: &graph::Policy, g: &graph::Graph, i: &Int, d: &problem::Defi
     let x = problem::first_var(i);
     match (d) {
       problem::Definition::Given(_) => Clone::clone(g),
-      problem::Definition::Name(p) => graph::with_range(&graph::assign(how, g, &x, &graph::form_of(g, p)), &x, &range::poly_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _ } => intervals }), p)),
+      problem::Definition::Name(p) => graph::assign(how, &graph::with_range(g, &x, &range::poly_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), p)), &x, &graph::form_of(g, p)),
       problem::Definition::Divide(p, m) => match (Int::ltb(&Int::small(0), m)) {
         true => explain::explain_division(how, g, i, p, m),
         false => Clone::clone(g),
@@ -211,7 +260,7 @@ pub fn explain(how: &graph::Policy, g: &graph::Graph, i: &Int, d: &problem::Defi
         true => explain::explain_logic(how, g, &x, f, bits, a, b),
         false => Clone::clone(g),
       },
-      problem::Definition::Choice(c, a, b) => graph::with_range(&graph::assign(how, g, &x, &explain::choice_form(g, c, a, b)), &x, &context::choice_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _ } => intervals }), c, a, b)),
+      problem::Definition::Choice(c, a, b) => graph::assign(how, &graph::with_range(g, &x, &context::choice_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), c, a, b)), &x, &explain::choice_form(g, c, a, b)),
     }
   }
 }
@@ -232,7 +281,7 @@ pub fn explain_all(how: &graph::Policy, g: &graph::Graph, i: &Int, ds: &List<pro
 
 pub fn explain_division(how: &graph::Policy, g: &graph::Graph, i: &Int, p: &poly::Poly, m: &Int) -> graph::Graph {
   {
-    let r = range::poly_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _ } => intervals }), p);
+    let r = range::poly_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), p);
     {
       let dividend = graph::form_of(g, p);
       {
@@ -242,8 +291,11 @@ pub fn explain_division(how: &graph::Policy, g: &graph::Graph, i: &Int, p: &poly
         };
         match (explain::quotient_form(g, &dividend, m, &new)) {
           (g1, q) => {
-            let g2 = graph::with_range(&graph::with_range(&g1, &problem::first_var(i), &explain::remainder_range(&r, m)), &problem::second_var(i), &explain::quotient_range(&r, m));
-            graph::assign(how, &graph::assign(how, &g2, &problem::second_var(i), &q), &problem::first_var(i), &poly::minus(&dividend, &poly::scale(m, &q)))
+            let g2 = graph::with_range(&graph::with_range(&g1, &problem::first_var(i), &explain::aligned_range(&dividend, m)), &problem::first_var(i), &explain::remainder_range(&r, m));
+            {
+              let g3 = graph::with_range(&g2, &problem::second_var(i), &explain::quotient_range(&r, m));
+              graph::assign(how, &graph::assign(how, &g3, &problem::second_var(i), &q), &problem::first_var(i), &poly::minus(&dividend, &poly::scale(m, &q)))
+            }
           },
         }
       }
@@ -259,10 +311,13 @@ pub fn explain_logic(how: &graph::Policy, g: &graph::Graph, x: &poly::Var, f: &p
           program::BitOp::And => Int::min(&most_a, &most_b),
           _ => bounds::all_ones_above(&Int::max(&most_a, &most_b)),
         };
-        graph::with_range(&match (explain::logic_form(g, f, bits, a, b, &most_a, &most_b)) {
-          Some(p) => graph::assign(how, g, x, &p),
-          None => graph::remember(g, &graph::Computation::Gated(Clone::clone(f), graph::short_form(g, a), graph::short_form(g, b)), &poly::variable(x)),
-        }, x, &Some((Int::small(0), most)))
+        {
+          let g__ = graph::with_range(g, x, &Some((Int::small(0), most)));
+          match (explain::logic_form(g, f, bits, a, b, &most_a, &most_b)) {
+            Some(p) => graph::assign(how, &g__, x, &p),
+            None => graph::remember(&g__, &graph::Computation::Gated(Clone::clone(f), graph::short_form(g, a), graph::short_form(g, b)), &poly::variable(x)),
+          }
+        }
       },
       None => Clone::clone(g),
     },
@@ -290,17 +345,32 @@ pub fn from_conjunction(f: &program::BitOp, a: &poly::Poly, b: &poly::Poly, both
   }
 }
 
+pub fn introduce(g: &graph::Graph, p: &poly::Poly, m: &Int, high: &poly::Poly, low: &poly::Poly, new: &poly::Poly) -> (graph::Graph, poly::Poly) {
+  {
+    let g__ = graph::remember(g, &graph::Computation::Quotient(Clone::clone(low), Clone::clone(m)), &poly::minus(new, high));
+    (match (explain::as_variable(new)) {
+      Some(x) => graph::with_dividend(&g__, &x, p, m),
+      None => g__,
+    }, Clone::clone(new))
+  }
+}
+
 pub fn known_quotient(g: &graph::Graph, p: &poly::Poly, m: &Int) -> Option<poly::Poly> {
   match (graph::recall(g, &graph::Computation::Quotient(Clone::clone(p), Clone::clone(m)))) {
     Some(q) => Some(q),
     None => match (explain::opposite_quotient(g, p, m)) {
       Some(q) => Some(q),
-      None => match (explain::fixed_quotient(&range::poly_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _ } => intervals }), p), m)) {
+      None => match (explain::fixed_quotient(&range::poly_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), p), m)) {
         Some(c) => Some(poly::constant(&c)),
         None => explain::two_valued_quotient(g, p, m),
       },
     },
   }
+}
+
+pub fn largest_divisor() -> Int {
+  thread_local!(static VALUE: Int = Int::pow(&Int::small(2), &Int::small(128)));
+  VALUE.with(Clone::clone)
 }
 
 pub fn logic_form(g: &graph::Graph, f: &program::BitOp, bits: &Int, a: &problem::Operand, b: &problem::Operand, most_a: &Int, most_b: &Int) -> Option<poly::Poly> {
@@ -319,7 +389,7 @@ pub fn lowest_terms(g: &graph::Graph, p: &poly::Poly, m: &Int) -> (poly::Poly, I
     match (Int::ltb(&Int::small(1), &d)) {
       true => match (explain::split_by(&d, p)) {
         (high, low) => match (match (Int::eqb(&Int::modulo(m, &d), &Int::small(0))) {
-          true => range::stays_below((match g { graph::Graph { intervals: intervals, forms: _, memo: _ } => intervals }), &low, &d),
+          true => range::stays_below((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), &low, &d),
           false => false,
         }) {
           true => (high, Int::div(m, &d)),
@@ -340,12 +410,26 @@ pub fn opposite_quotient(g: &graph::Graph, p: &poly::Poly, m: &Int) -> Option<po
   }
 }
 
-pub fn quotient_form(g: &graph::Graph, p: &poly::Poly, m: &Int, otherwise: &poly::Poly) -> (graph::Graph, poly::Poly) {
+pub fn plain_quotient_form(g: &graph::Graph, p: &poly::Poly, m: &Int, new: &poly::Poly) -> (graph::Graph, poly::Poly) {
+  match (explain::split_by(m, p)) {
+    (high, low) => match (explain::known_quotient(g, &low, m)) {
+      Some(q) => (Clone::clone(g), poly::plus(&high, &q)),
+      None => explain::introduce(g, p, m, &high, &low, new),
+    },
+  }
+}
+
+pub fn quotient_form(g: &graph::Graph, p: &poly::Poly, m: &Int, new: &poly::Poly) -> (graph::Graph, poly::Poly) {
   match (explain::lowest_terms(g, p, m)) {
     (p__, m__) => match (explain::split_by(&m__, &p__)) {
       (high, low) => match (explain::known_quotient(g, &low, &m__)) {
         Some(q) => (Clone::clone(g), poly::plus(&high, &q)),
-        None => (graph::remember(g, &graph::Computation::Quotient(Clone::clone(&low), Clone::clone(&m__)), &poly::minus(otherwise, &high)), Clone::clone(otherwise)),
+        None => match (explain::unnested(g, &p__, &m__, &low)) {
+          Some(p0) => match (p0) {
+            (p____, m____) => explain::plain_quotient_form(g, &p____, &m____, new),
+          },
+          None => explain::introduce(g, &p__, &m__, &high, &low, new),
+        },
       },
     },
   }
@@ -395,7 +479,7 @@ pub fn two_valued_quotient(g: &graph::Graph, p: &poly::Poly, m: &Int) -> Option<
   match (rules::as_linear(p)) {
     Some(p0) => match (p0) {
       (p1, c) => match (p1) {
-        (a, x) => match (table::lookup((match g { graph::Graph { intervals: intervals, forms: _, memo: _ } => intervals }), &x)) {
+        (a, x) => match (table::lookup((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), &x)) {
           Some(r) => match (r) {
             (lo, hi) => {
               let first = Int::div(&Int::add(&Int::mul(&a, &lo), &c), m);
@@ -416,8 +500,23 @@ pub fn two_valued_quotient(g: &graph::Graph, p: &poly::Poly, m: &Int) -> Option<
   }
 }
 
+pub fn unnested(g: &graph::Graph, p: &poly::Poly, m: &Int, low: &poly::Poly) -> Option<(poly::Poly, Int)> {
+  match (explain::as_variable(low)) {
+    Some(x) => match (table::lookup((match g { graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => dividends }), &x)) {
+      Some(p0) => match (p0) {
+        (p__, m__) => match (Int::leb(&m__, &explain::largest_divisor())) {
+          true => Some((poly::plus(&p__, &poly::scale(&m__, &poly::minus(p, &poly::variable(&x)))), Int::mul(&m__, m))),
+          false => None,
+        },
+      },
+      None => None,
+    },
+    None => None,
+  }
+}
+
 pub fn word_bound(g: &graph::Graph, bits: &Int, a: &problem::Operand) -> Option<Int> {
-  match (range::poly_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _ } => intervals }), &problem::poly_of(a))) {
+  match (range::poly_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), &problem::poly_of(a))) {
     Some(r) => match (r) {
       (lo, hi) => match (match (Int::leb(&Int::small(0), &lo)) {
         true => Int::ltb(&hi, &Int::pow(&Int::small(2), bits)),

@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 pub fn abbreviate(how: &graph::Policy, g: &graph::Graph, x: &poly::Var, long: &poly::Poly, short: &poly::Poly) -> graph::Graph {
-  graph::with_forms(g, x, &match (graph::is_cut(how, long, short)) {
+  graph::with_forms(g, x, &match (graph::is_cut(how, g, long, short)) {
     true => Clone::clone(short),
     false => Clone::clone(long),
   }, short)
@@ -48,7 +48,7 @@ impl Term for Computation {
 }
 
 pub fn entries(g: &graph::Graph, bucket: &Int) -> List<(graph::Computation, poly::Poly)> {
-  match (table::lookup((match g { graph::Graph { intervals: _, forms: _, memo: memo } => memo }), bucket)) {
+  match (table::lookup((match g { graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => memo }), bucket)) {
     Some(found) => found,
     None => List::new(),
   }
@@ -64,7 +64,7 @@ pub fn form_of(g: &graph::Graph, p: &poly::Poly) -> poly::Poly {
 }
 
 pub fn forms_of(g: &graph::Graph, x: &poly::Var) -> (poly::Poly, poly::Poly) {
-  match (table::lookup((match g { graph::Graph { intervals: _, forms: forms, memo: _ } => forms }), x)) {
+  match (table::lookup((match g { graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => forms }), x)) {
     Some(both) => both,
     None => (poly::variable(x), poly::variable(x)),
   }
@@ -75,11 +75,12 @@ pub struct Graph {
   pub intervals: table::Table<range::Range>,
   pub forms: table::Table<(poly::Poly, poly::Poly)>,
   pub memo: table::Table<List<(graph::Computation, poly::Poly)>>,
+  pub dividends: table::Table<(poly::Poly, Int)>,
 }
 impl Term for Graph {
   fn write(&self, out: &mut String) {
     match *self {
-      graph::Graph { intervals: ref x0, forms: ref x1, memo: ref x2 } => write_application(out, "@Limbsmith.Same.Graph.Graph", &[x0, x1, x2]),
+      graph::Graph { intervals: ref x0, forms: ref x1, memo: ref x2, dividends: ref x3 } => write_application(out, "@Limbsmith.Same.Graph.Graph", &[x0, x1, x2, x3]),
     }
   }
 }
@@ -110,12 +111,18 @@ pub fn hash_poly(p: &poly::Poly, h: &Int) -> Int {
   }
 }
 
-pub fn is_cut(how: &graph::Policy, long: &poly::Poly, short: &poly::Poly) -> bool {
+pub fn is_cut(how: &graph::Policy, g: &graph::Graph, long: &poly::Poly, short: &poly::Poly) -> bool {
   match (rules::as_linear(short)) {
     Some(p) => match (p) {
       (p0, _) => match (p0) {
         (_, x) => match (Int::ltb(&x, (match how { graph::Policy { most_terms: _, source_end: source_end } => source_end }))) {
-          true => graph::is_longer(long, (match how { graph::Policy { most_terms: most_terms, source_end: _ } => most_terms })),
+          true => match (graph::is_longer(long, (match how { graph::Policy { most_terms: most_terms, source_end: _ } => most_terms }))) {
+            true => true,
+            false => match (Int::even(&x)) {
+              true => range::stays_below((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), short, &Int::small(2)),
+              false => false,
+            },
+          },
           false => false,
         },
       },
@@ -195,10 +202,12 @@ pub fn remember(g: &graph::Graph, c: &graph::Computation, p: &poly::Poly) -> gra
   {
     let bucket = graph::bucket_of(c);
     graph::Graph { intervals: match (g) {
-        graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
+        graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
       }, forms: match (g) {
-        graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
-      }, memo: table::insert((match g { graph::Graph { intervals: _, forms: _, memo: memo } => memo }), &bucket, &List::cons((Clone::clone(c), Clone::clone(p)), graph::entries(g, &bucket))) }
+        graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
+      }, memo: table::insert((match g { graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => memo }), &bucket, &List::cons((Clone::clone(c), Clone::clone(p)), graph::entries(g, &bucket))), dividends: match (g) {
+        graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
+      } }
   }
 }
 
@@ -277,20 +286,34 @@ pub fn short_form(g: &graph::Graph, a: &problem::Operand) -> poly::Poly {
   }
 }
 
+pub fn with_dividend(g: &graph::Graph, x: &poly::Var, p: &poly::Poly, m: &Int) -> graph::Graph {
+  graph::Graph { intervals: match (g) {
+      graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
+    }, forms: match (g) {
+      graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
+    }, memo: match (g) {
+      graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+    }, dividends: table::insert((match g { graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => dividends }), x, &(Clone::clone(p), Clone::clone(m))) }
+}
+
 pub fn with_forms(g: &graph::Graph, x: &poly::Var, long: &poly::Poly, short: &poly::Poly) -> graph::Graph {
   graph::Graph { intervals: match (g) {
-      graph::Graph { intervals: intervals, forms: _, memo: _ } => Clone::clone(intervals),
-    }, forms: table::insert((match g { graph::Graph { intervals: _, forms: forms, memo: _ } => forms }), x, &(Clone::clone(long), Clone::clone(short))), memo: match (g) {
-      graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+      graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => Clone::clone(intervals),
+    }, forms: table::insert((match g { graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => forms }), x, &(Clone::clone(long), Clone::clone(short))), memo: match (g) {
+      graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+    }, dividends: match (g) {
+      graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
     } }
 }
 
 pub fn with_range(g: &graph::Graph, x: &poly::Var, r: &Option<range::Range>) -> graph::Graph {
   match (r) {
-    Some(r__) => graph::Graph { intervals: table::insert((match g { graph::Graph { intervals: intervals, forms: _, memo: _ } => intervals }), x, r__), forms: match (g) {
-        graph::Graph { intervals: _, forms: forms, memo: _ } => Clone::clone(forms),
+    Some(r__) => graph::Graph { intervals: table::insert((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), x, r__), forms: match (g) {
+        graph::Graph { intervals: _, forms: forms, memo: _, dividends: _ } => Clone::clone(forms),
       }, memo: match (g) {
-        graph::Graph { intervals: _, forms: _, memo: memo } => Clone::clone(memo),
+        graph::Graph { intervals: _, forms: _, memo: memo, dividends: _ } => Clone::clone(memo),
+      }, dividends: match (g) {
+        graph::Graph { intervals: _, forms: _, memo: _, dividends: dividends } => Clone::clone(dividends),
       } },
     None => Clone::clone(g),
   }

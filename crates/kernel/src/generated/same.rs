@@ -61,7 +61,7 @@ pub fn graph_of(how: &graph::Policy, widths: &List<Int>, pre: &problem::Claim, d
         let __0 = Clone::clone(__0);
         Fun::new(move |__1| explain::assume(&__0, __1))
       })
-    }, &problem::conjuncts(pre), &graph::Graph { intervals: known, forms: table::empty_table(), memo: table::empty_table() }), &Int::small(0), ds)),
+    }, &problem::conjuncts(pre), &graph::Graph { intervals: known, forms: table::empty_table(), memo: table::empty_table(), dividends: table::empty_table() }), &Int::small(0), ds)),
     context::Start::Unusable(_) => None,
   }
 }

@@ -1,0 +1,4 @@
+//! The allocator, the lifter and the equivalence checker, tested together.
+
+mod folder;
+mod random;
