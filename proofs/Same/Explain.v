@@ -136,12 +136,33 @@ Definition explain_division (how : policy) (g : graph) (i : N) (p : poly) (m : Z
 
 (** ** Bitwise operations *)
 
+Fixpoint substitute_term (x : var) (v c : Z) (m : monomial) : term :=
+  match m with
+  | [] => (c, [])
+  | y :: rest => let (d, n) := substitute_term x v c rest in if N.eqb y x then (v * d, n) else (d, y :: n)
+  end.
+
+Definition vanishes_at (x : var) (v : Z) (p : poly) : bool :=
+  is_nil (normalize (map (fun t => substitute_term x v (fst t) (snd t)) p)).
+
+(** [x] has two values, and makes [p] zero at the first and [q] at the second. *)
+Definition switches (g : graph) (p q : poly) (x : var) : bool :=
+  match lookup (intervals g) x with
+  | Some (lo, hi) => (hi =? lo + 1) && vanishes_at x lo p && vanishes_at x hi q
+  | None => false
+  end.
+
+(** One of the two is zero, as the halves of a select by masks are. *)
+Definition are_exclusive (g : graph) (p q : poly) : bool :=
+  match p with (_, m) :: _ => existsb (fun x => switches g p q x) m | [] => false end.
+
 (** The form of [a and b], if [a] is a mask of all bits or none, or shares no bit with [b <= most]. *)
 Definition conjunction_form (g : graph) (bits : Z) (a b : operand) (most : Z) : option poly :=
   let (bit, rest) := split_by (2 ^ bits - 1) (short_form g a) in
   if is_nil rest && stays_below (intervals g) bit 2 then Some (times bit (short_form g b))
   else if divides_all (2 ^ (Z.log2 most + 1)) (long_form g a) then Some []
   else if same_poly (short_form g a) (short_form g b) then Some (long_form g a)
+  else if are_exclusive g (long_form g a) (long_form g b) then Some []
   else None.
 
 (** Or and xor follow from and. *)

@@ -55,6 +55,16 @@ Section Explaining.
     pose proof (Z.mod_pos_bound (eval (divide_all d p)) n Hn) as Hrest. split; cbn [fst snd]; nia.
   Qed.
 
+  Lemma vanishes_at_sound x p : vanishes_at x (env x) p = true -> eval p = 0.
+  Proof.
+    assert (Hterm : forall c m, term_value env (substitute_term x (env x) c m) = c * monomial_value env m).
+    { intros c m. induction m as [|y m IH]; [reflexivity|]. cbn [substitute_term monomial_value].
+      destruct (substitute_term x (env x) c m) as [d n]. rewrite Z.mul_shuffle3, <- IH. unfold term_value.
+      destruct (N.eqb_spec y x) as [->|_]; cbn [fst snd monomial_value]; ring. }
+    intros <-%(is_nil_value env). rewrite normalize_value.
+    induction p as [|[c m] p IH]; [reflexivity|]. cbn [map]. now rewrite !cons_value, Hterm, <- IH.
+  Qed.
+
   Section OneGraph.
     Variable g : graph.
     Hypothesis Hg : graph_holds env g.
@@ -163,13 +173,22 @@ Section Explaining.
         now rewrite constant_value, (fixed_quotient_sound _ _ _ _ Hm Hrange Hfixed).
     Qed.
 
+    Lemma are_exclusive_sound p q : are_exclusive g p q = true -> eval p = 0 \/ eval q = 0.
+    Proof.
+      destruct p as [|[c m] rest]; [discriminate|]. intros (x & _ & Hx)%existsb_exists. unfold switches in Hx.
+      destruct (lookup _ x) as [[lo hi]|] eqn:Hr; [|discriminate]. apply Hranges in Hr as [Hlo Hhi]. cbn [fst snd] in *.
+      apply andb_true_iff in Hx as [[Htwo%Z.eqb_eq Hp]%andb_true_iff Hq].
+      assert (Hcases : env x = lo \/ env x = hi) by (clear - Hlo Hhi Htwo; lia).
+      destruct Hcases as [<- | <-]; [left | right]; now apply (vanishes_at_sound x).
+    Qed.
+
     Lemma conjunction_form_sound bits a b most :
       0 < bits -> 0 <= val b <= most /\ most < 2 ^ bits ->
       stands_for env (conjunction_form g bits a b most) (Z.land (val a) (val b)).
     Proof.
       intros Hbits Hb. unfold conjunction_form. destruct (split_by _ _) as [bit rest] eqn:Hsplit.
       apply split_by_value in Hsplit. rewrite (short_form_value env g Hg) in Hsplit.
-      destruct (_ && _) eqn:Hmask; [|destruct (divides_all _ _) eqn:Hmultiple; [|destruct (same_poly _ _) eqn:Hsame; [|exact I]]];
+      destruct (_ && _) eqn:Hmask; [|destruct (divides_all _ _) eqn:Hmultiple; [|destruct (same_poly _ _) eqn:Hsame]];
         cbn [stands_for].
       - apply andb_true_iff in Hmask as [Hrest%(is_nil_value env) Hbit%(stays_below_sound env _ Hranges)].
         rewrite times_value, (short_form_value env g Hg), Hsplit, Hrest, Z.add_0_r.
@@ -183,6 +202,8 @@ Section Explaining.
         + pose proof (Z.log2_spec most) as Hlog. unfold Z.succ in Hlog. pose proof (pow2_pos (Z.log2 most + 1)). lia.
       - apply (same_poly_value env) in Hsame. rewrite !(short_form_value env g Hg) in Hsame.
         now rewrite (long_form_value env g Hg), <- Hsame, Z.land_diag.
+      - destruct (are_exclusive _ _ _) eqn:Hexclusive; [|exact I]. apply are_exclusive_sound in Hexclusive.
+        rewrite !(long_form_value env g Hg) in Hexclusive. destruct Hexclusive as [-> | ->]; now rewrite ?Z.land_0_r.
     Qed.
 
     Lemma logic_form_sound f bits a b most_a most_b :

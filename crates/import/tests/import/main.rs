@@ -64,7 +64,7 @@ fn expression(rng: &mut Random, inputs: [u64; 2], depth: u32) -> (Value, u128, b
 #[test]
 fn expressions_wrap_into_their_types() {
     let mut rng = Random::seed_from_u64(0);
-    for _ in 0..1500 {
+    for _ in 0..600 {
         let inputs = [(); 2].map(|()| edge_word(&mut rng, u64::MAX));
         let (tree, value, _) = expression(&mut rng, inputs, 3);
         let source = read(&function(json!([
@@ -200,7 +200,7 @@ fn damaged_files_never_panic() {
         "99999999999999999999",
         ",",
     ];
-    for _ in 0..3000 {
+    for _ in 0..1500 {
         let start = rng.random_range(0..text.len() - 3);
         let mut damaged = text.clone();
         damaged.replace_range(

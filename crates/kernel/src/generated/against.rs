@@ -2,7 +2,7 @@
 
 use crate::prelude::*;
 
-pub fn check_against(abi: &call::Convention, text: &instruction::Image, sg: &signature::Signature, required: &contract::Formula, source: &program::Program, effort: &Int) -> Option<checker::Footprint> {
+pub fn check_against(abi: &call::Convention, text: &instruction::Image, sg: &signature::Signature, required: &contract::Formula, source: &program::Program, effort: &graph::Tuning) -> Option<checker::Footprint> {
   match (flatten::same_widths((match source { program::Program { input_widths: input_widths, statements: _, output_atoms: _ } => input_widths }), &signature::widths_in(sg))) {
     true => match (checker::obligations(abi, text, &contract::Contract { signature_of: Clone::clone(sg), requires: Clone::clone(required), ensures: contract::Formula::All(List::new()) })) {
       checker::Lifting::Owes(cases) => match (list::forallb(&{
@@ -33,7 +33,7 @@ pub fn check_against(abi: &call::Convention, text: &instruction::Image, sg: &sig
   }
 }
 
-pub fn computes(effort: &Int, sg: &signature::Signature, required: &contract::Formula, source: &program::Program, o: &checker::Obligation) -> bool {
+pub fn computes(effort: &graph::Tuning, sg: &signature::Signature, required: &contract::Formula, source: &program::Program, o: &checker::Obligation) -> bool {
   match (same::same(effort, &against::required_in(o, sg, required), source, (match (match o { checker::Obligation { case_of: _, lifted_of: lifted_of, owed: _ } => lifted_of }) { lift::Lifted { lifted_program: lifted_program, origins: _, depth_used: _, clobbered: _, path: _ } => lifted_program }))) {
     same::Verdict::Equivalent => true,
     _ => false,

@@ -18,6 +18,20 @@ pub fn aligned_range(p: &poly::Poly, m: &Int) -> Option<range::Range> {
   }
 }
 
+pub fn are_exclusive(g: &graph::Graph, p: &poly::Poly, q: &poly::Poly) -> bool {
+  match List::split(p) {
+    None => false,
+    Some((t, _)) => match (t) {
+      (_, m) => list::existsb(&{
+        let g = Clone::clone(g);
+        let p = Clone::clone(p);
+        let q = Clone::clone(q);
+        Fun::new(move |x| explain::switches(&g, &p, &q, x))
+      }, m),
+    },
+  }
+}
+
 pub fn as_variable(p: &poly::Poly) -> Option<poly::Var> {
   match (rules::as_linear(p)) {
     Some(p0) => match (p0) {
@@ -239,7 +253,10 @@ pub fn conjunction_form(g: &graph::Graph, bits: &Int, a: &problem::Operand, b: &
         true => Some(List::new()),
         false => match (poly::same_poly(&graph::short_form(g, a), &graph::short_form(g, b))) {
           true => Some(graph::long_form(g, a)),
-          false => None,
+          false => match (explain::are_exclusive(g, &graph::long_form(g, a), &graph::long_form(g, b))) {
+            true => Some(List::new()),
+            false => None,
+          },
         },
       },
     },
@@ -291,7 +308,7 @@ pub fn explain_division(how: &graph::Policy, g: &graph::Graph, i: &Int, p: &poly
         };
         match (explain::quotient_form(g, &dividend, m, &new)) {
           (g1, q) => {
-            let g2 = graph::with_range(&graph::with_range(&g1, &problem::first_var(i), &explain::aligned_range(&dividend, m)), &problem::first_var(i), &explain::remainder_range(&r, m));
+            let g2 = graph::with_range(&graph::with_range(&g1, &problem::first_var(i), &explain::aligned_range(p, m)), &problem::first_var(i), &explain::remainder_range(&r, m));
             {
               let g3 = graph::with_range(&g2, &problem::second_var(i), &explain::quotient_range(&r, m));
               graph::assign(how, &graph::assign(how, &g3, &problem::second_var(i), &q), &problem::first_var(i), &poly::minus(&dividend, &poly::scale(m, &q)))
@@ -475,6 +492,33 @@ pub fn split_by(m: &Int, p: &poly::Poly) -> (poly::Poly, poly::Poly) {
   }
 }
 
+pub fn substitute_term(x: &poly::Var, v: &Int, c: &Int, m: &poly::Monomial) -> poly::Term {
+  match List::split(m) {
+    None => (Clone::clone(c), List::new()),
+    Some((y, rest)) => match (explain::substitute_term(x, v, c, rest)) {
+      (d, n) => match (Int::eqb(y, x)) {
+        true => (Int::mul(v, &d), n),
+        false => (d, List::cons(Clone::clone(y), n)),
+      },
+    },
+  }
+}
+
+pub fn switches(g: &graph::Graph, p: &poly::Poly, q: &poly::Poly, x: &poly::Var) -> bool {
+  match (table::lookup((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), x)) {
+    Some(r) => match (r) {
+      (lo, hi) => match (match (Int::eqb(&hi, &Int::add(&lo, &Int::small(1)))) {
+        true => explain::vanishes_at(x, &lo, p),
+        false => false,
+      }) {
+        true => explain::vanishes_at(x, &hi, q),
+        false => false,
+      },
+    },
+    None => false,
+  }
+}
+
 pub fn two_valued_quotient(g: &graph::Graph, p: &poly::Poly, m: &Int) -> Option<poly::Poly> {
   match (rules::as_linear(p)) {
     Some(p0) => match (p0) {
@@ -513,6 +557,14 @@ pub fn unnested(g: &graph::Graph, p: &poly::Poly, m: &Int, low: &poly::Poly) -> 
     },
     None => None,
   }
+}
+
+pub fn vanishes_at(x: &poly::Var, v: &Int, p: &poly::Poly) -> bool {
+  poly::is_nil(&poly::normalize(&list::map(&{
+    let v = Clone::clone(v);
+    let x = Clone::clone(x);
+    Fun::new(move |t| explain::substitute_term(&x, &v, (match t { (x0, _) => x0 }), (match t { (_, y) => y })))
+  }, p)))
 }
 
 pub fn word_bound(g: &graph::Graph, bits: &Int, a: &problem::Operand) -> Option<Int> {

@@ -115,10 +115,13 @@ pub fn is_cut(how: &graph::Policy, g: &graph::Graph, long: &poly::Poly, short: &
   match (rules::as_linear(short)) {
     Some(p) => match (p) {
       (p0, _) => match (p0) {
-        (_, x) => match (Int::ltb(&x, (match how { graph::Policy { most_terms: _, source_end: source_end } => source_end }))) {
-          true => match (graph::is_longer(long, (match how { graph::Policy { most_terms: most_terms, source_end: _ } => most_terms }))) {
+        (_, x) => match (Int::ltb(&x, (match how { graph::Policy { tuned: _, source_end: source_end } => source_end }))) {
+          true => match (graph::is_longer(long, (match (match how { graph::Policy { tuned: tuned, source_end: _ } => tuned }) { graph::Tuning { most_terms: most_terms, cuts_bits: _ } => most_terms }))) {
             true => true,
-            false => match (Int::even(&x)) {
+            false => match (match ((match (match how { graph::Policy { tuned: tuned, source_end: _ } => tuned }) { graph::Tuning { most_terms: _, cuts_bits: cuts_bits } => cuts_bits })) {
+              true => Int::even(&x),
+              false => false,
+            }) {
               true => range::stays_below((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), short, &Int::small(2)),
               false => false,
             },
@@ -176,13 +179,13 @@ pub fn monomial_form(g: &graph::Graph, m: &poly::Monomial) -> poly::Poly {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Policy {
-  pub most_terms: Int,
+  pub tuned: graph::Tuning,
   pub source_end: poly::Var,
 }
 impl Term for Policy {
   fn write(&self, out: &mut String) {
     match *self {
-      graph::Policy { most_terms: ref x0, source_end: ref x1 } => write_application(out, "@Limbsmith.Same.Graph.Policy", &[x0, x1]),
+      graph::Policy { tuned: ref x0, source_end: ref x1 } => write_application(out, "@Limbsmith.Same.Graph.Policy", &[x0, x1]),
     }
   }
 }
@@ -283,6 +286,19 @@ pub fn short_form(g: &graph::Graph, a: &problem::Operand) -> poly::Poly {
       (_, y) => y,
     },
     problem::Operand::Literal(c) => poly::constant(c),
+  }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tuning {
+  pub most_terms: Int,
+  pub cuts_bits: bool,
+}
+impl Term for Tuning {
+  fn write(&self, out: &mut String) {
+    match *self {
+      graph::Tuning { most_terms: ref x0, cuts_bits: ref x1 } => write_application(out, "@Limbsmith.Same.Graph.Tuning", &[x0, x1]),
+    }
   }
 }
 

@@ -80,7 +80,7 @@ pub fn needed_by(p: &program::Program) -> table::Table<()> {
   }, (match p { program::Program { input_widths: _, statements: _, output_atoms: output_atoms } => output_atoms }), &table::empty_table()))
 }
 
-pub fn same(effort: &Int, required: &contract::Formula, source: &program::Program, target: &program::Program) -> same::Verdict {
+pub fn same(effort: &graph::Tuning, required: &contract::Formula, source: &program::Program, target: &program::Program) -> same::Verdict {
   {
     let widths = (match source { program::Program { input_widths: input_widths, statements: _, output_atoms: _ } => input_widths });
     {
@@ -94,7 +94,7 @@ pub fn same(effort: &Int, required: &contract::Formula, source: &program::Progra
               Some(p0) => match (p0) {
                 (d1, xs) => match (same::flatten_after(&d1, target)) {
                   Some(p1) => match (p1) {
-                    (d2, ys) => match (same::graph_of(&graph::Policy { most_terms: Clone::clone(effort), source_end: problem::first_var((match &d1 { flatten::Draft { newest_first: _, next: next } => next })) }, widths, &pre, &list::rev_append((match &d2 { flatten::Draft { newest_first: newest_first, next: _ } => newest_first }), &List::new()))) {
+                    (d2, ys) => match (same::graph_of(&graph::Policy { tuned: Clone::clone(effort), source_end: problem::first_var((match &d1 { flatten::Draft { newest_first: _, next: next } => next })) }, widths, &pre, &list::rev_append((match &d2 { flatten::Draft { newest_first: newest_first, next: _ } => newest_first }), &List::new()))) {
                       Some(g) => same::compare_outputs(&g, &Int::small(0), &xs, &ys),
                       None => same::Verdict::Incomparable,
                     },

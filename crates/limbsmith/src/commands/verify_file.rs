@@ -222,6 +222,15 @@ pub fn run(path: &Path, args: &Args) -> Outcome {
     json["contract"] = json!(file);
     json["witness"] = witness.into();
     let verdict = judge(&function, abi, Claim::Contract(contract));
+    if matches!(verdict, Verdict::Wrong(_))
+        && args.contract.is_some()
+        && satisfiable.is_impossible()
+    {
+        return Err(Failure::bad_input(
+            "the contract's `ensures` are contradictory: no result satisfies them\n  \
+             note: no code could meet this contract",
+        ));
+    }
     Ok(report(
         symbol,
         contract,
@@ -247,12 +256,6 @@ fn report(
                  arguments, its constants and {stack} bytes of stack, and no branch or address depends on a value.\n"
             );
             (Status::Done, "proved", details)
-        }
-        Verdict::Wrong(_) if args.contract.is_some() && satisfiable.is_impossible() => {
-            return Err(Failure::bad_input(
-                "the contract's `ensures` are contradictory: no result satisfies them\n  \
-                 note: no code could meet this contract",
-            ));
         }
         Verdict::Wrong(counterexample) => {
             json["counterexample"] = json!(counterexample);
