@@ -90,7 +90,11 @@ impl Integer {
     }
 
     pub fn bitwise(self, ir: &mut Builder, op: BitOp, other: Integer) -> Integer {
-        let low = ir.push(Op::Bitwise(op, self.low, other.low)).0;
+        let low = match (op, self.low, other.low) {
+            // As a split, the lowest bit is a condition with no test for zero.
+            (BitOp::And, a, Atom::Const(1)) | (BitOp::And, Atom::Const(1), a) => ir.split(a, 1).0,
+            (_, a, b) => ir.push(Op::Bitwise(op, a, b)).0,
+        };
         Integer::pair((low, ir.push(Op::Bitwise(op, self.high, other.high)).0))
     }
 
