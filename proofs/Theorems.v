@@ -3,11 +3,13 @@
     The machine is [Machine.Step], and [callable], [returned] and [own_event] are in
     [Machine.Call]. [Examples] shows that the premises can be met. *)
 
-From Coq Require Import ZArith List.
+From Coq Require Import ZArith Znumtheory List.
 From Limbsmith Require Import Word.Program Word.Contract Meets.Check Meets.CheckProof.
 From Limbsmith Require Import Machine.State Machine.Step Machine.Call Checker CheckerProof.
 From Limbsmith Require Import Field.Operation Field.Meaning Field.MeaningProof.
 From Limbsmith Require Import Same.Against Same.AgainstProof.
+From Limbsmith Require Drivers.PlanProof Drivers.DriverProof.
+From Limbsmith Require Import Field.Representation Drivers.Script Drivers.Plan Drivers.Linkage Drivers.Specification.
 Local Open Scope Z_scope.
 
 (** Accepted code, called as its signature says and with as much stack as the checker asked for:
@@ -83,8 +85,37 @@ Proof.
   injection Hspec as <-. now apply field_program_sound.
 Qed.
 
+(** The same for inversion, square roots and Legendre symbols, loops included. Primality is the one
+    hypothesis, and only the result depends on it. [Drivers.Specification] says what that is. *)
+Theorem check_driver_code_sound : forall c r plan certificates used,
+  check_driver_code (convention_of c) (image_of (process_of c)) r plan certificates = Some used ->
+  callee c = driver_signature r (operation_of plan) ->
+  stack_bytes used <= stack_depth c ->
+  exists events, forall s, callable c s ->
+    exists s',
+      executes (process_of c) s s' /\
+      returned c (clobbers used) s s' /\
+      trace s' = events ++ trace s /\
+      Forall (own_event c) events /\
+      (prime (modulus r) -> forall x, represents r (inputs c s) x ->
+       exists limbs answer,
+         outputs c s' = driver_outputs (operation_of plan) limbs answer /\
+         specified r (operation_of plan) x limbs answer).
+Proof. exact DriverProof.check_driver_code_calls. Qed.
+
+(** And for the script and word programs from which the other languages are printed, whatever
+    the locals hold at the start. *)
+Theorem check_driver_sound : forall r plan programs certificates,
+  check_driver r plan programs certificates = true -> prime (modulus r) ->
+  forall s x, represents r (arrays s operand_slot) x ->
+    let s' := run_script (fun k => run (program_for programs k)) (script_of r plan) s in
+    specified r (operation_of plan) x (arrays s' result_slot) (last_flag s').
+Proof. exact PlanProof.check_driver_sound. Qed.
+
 Print Assumptions check_sound.
 Print Assumptions check_operation_sound.
 Print Assumptions check_against_sound.
 Print Assumptions program_sound.
 Print Assumptions program_operation_sound.
+Print Assumptions check_driver_code_sound.
+Print Assumptions check_driver_sound.
