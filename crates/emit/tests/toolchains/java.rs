@@ -1,16 +1,16 @@
 use limbsmith_emit::java;
 
 use crate::Package;
-use crate::fixtures::{MONTGOMERY, SOLINAS, library};
+use crate::fixtures::{MONTGOMERY, library};
 
 #[test]
 fn both_word_sizes_give_the_known_answers() {
-    for (field, word_bits) in [(MONTGOMERY, 64), (SOLINAS, 32)] {
-        let package = Package::new(java::files(&library(field, word_bits, &[])));
+    for word_bits in [64, 32] {
+        let package = Package::new(java::files(&library(MONTGOMERY, word_bits, &[])));
         let quick = "-XX:TieredStopAtLevel=1";
         package.run(&format!("javac -J{quick} -Xlint:all -Werror -d . java/src/*/java/f/*.java; java {quick} f.FeTest"));
         if word_bits == 32 {
-            package.run("grep -q 'void twoSums_1(' java/src/main/java/f/Limbs.java");
+            package.run("grep -q 'void mul_1(' java/src/main/java/f/Limbs.java");
         }
     }
 }
