@@ -21,6 +21,7 @@ pub mod text;
 pub mod zig;
 
 pub use c::assembly_condition;
+pub use describe::driver as driver_promise;
 pub use library::{Assembly, DriverFunction, File, Function, Library};
 
 /// Changes whenever the same library would be printed differently.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::folder::Folder;
 use crate::manifest::{self, Manifest};
 use crate::timing::{self, Cycles, Recorded, rounded};
-use crate::{Error, Observer, build, plan, prove, stored};
+use crate::{Error, Observer, improve, plan, prove, stored};
 
 /// One routine's timing.
 #[derive(Clone, Debug, Serialize)]
@@ -44,7 +44,7 @@ pub fn bench(
     let mut rows = Vec::new();
     for operation in Operation::ALL
         .into_iter()
-        .filter(|&operation| build::weight(operation) > 0)
+        .filter(|&operation| improve::weight(operation) > 0)
     {
         rows.extend(race(operation, folders, &mut manifests)?);
     }

@@ -11,11 +11,12 @@ use ir::{Contract, Operation};
 use search::Target;
 
 use crate::folder::Folder;
+use crate::improve::improve;
 use crate::manifest::{self, Code, Function, Manifest, Portable, Verdict};
-use crate::tune::{Job, Tuner};
+use crate::tune::Tuner;
 use crate::{
-    Error, Event, Observer, Options, Repr, Search, compilers, languages, plan, prove, publish,
-    timing,
+    Error, Observer, Options, Repr, Search, compilers, drivers, fastest, languages, plan, prove,
+    publish,
 };
 
 /// Builds the library of a field into `output`, by default a folder named after the library.
@@ -35,15 +36,10 @@ pub fn build(
     let subject = serde_json::json!({ "modulus": prime.value().to_string(), "arguments": options });
     let mut tuner = Tuner::new(subject, search, &plan::targets(options), &folder, observer)?;
     if options.repr == Repr::Fastest {
-        layout = fastest_layout(&prime, options, layout, tuner.as_mut(), observer)?;
+        layout = fastest::layout(&prime, options, layout, tuner.as_mut(), observer)?;
     }
-    let processor = tuner.is_some().then(search::host_name);
-    let proved = |options: &Options, layout: Layout| {
-        let operations: Vec<_> = options.operations().collect();
-        let functions = prove::each(&operations, observer, |&operation| {
-            unsearched(&layout, operation, options)
-        });
-        Ok(Manifest {
+    let proved = |options: &Options, layout| {
+        let library = Manifest {
             format: manifest::FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
             printer: emit::PRINTER_VERSION,
@@ -51,13 +47,15 @@ pub fn build(
             name: name.clone(),
             arguments: options.clone(),
             search: search.clone(),
-            processor: processor.clone(),
+            processor: tuner.is_some().then(search::host_name),
             layout,
-            functions: functions.into_iter().collect::<Result<_, _>>()?,
+            functions: Vec::new(),
+            drivers: Vec::new(),
             generator: None,
             narrow: None,
             files: Vec::new(),
-        })
+        };
+        unsearched(library, observer)
     };
     let mut manifest = proved(options, layout)?;
     languages::complete(&mut manifest, &prime, proved, observer)?;
@@ -83,45 +81,62 @@ pub fn rebuild(
     publish::write(manifest, &[], &folder)
 }
 
-/// A function from the templates that come first, passing over any that the prover cannot settle.
-fn unsearched(layout: &Layout, operation: Operation, options: &Options) -> Result<Function, Error> {
-    let contract = Contract::of(&layout.representation, operation);
-    let portable = first_success(
+/// Gives an empty library its functions.
+fn unsearched(mut library: Manifest, observer: &dyn Observer) -> Result<Manifest, Error> {
+    let (layout, targets) = (&library.layout, plan::targets(&library.arguments));
+    let operations: Vec<_> = library.arguments.operations().collect();
+    let functions = prove::each(&operations, observer, |&operation| {
+        let assembly = targets
+            .iter()
+            .map(|target| unsearched_code(layout, operation, target));
+        Ok(Function {
+            name: operation,
+            contract: manifest::contract_text(&library.contract(operation)),
+            verdict: Verdict::Proved,
+            portable: unsearched_program(layout, operation)?,
+            assembly: assembly.collect::<Result<_, _>>()?,
+        })
+    });
+    library.functions = functions.into_iter().collect::<Result<_, Error>>()?;
+    library.drivers = drivers::unsearched(&library, observer)?;
+    Ok(library)
+}
+
+/// The first portable template that is proved.
+pub(crate) fn unsearched_program(layout: &Layout, operation: Operation) -> Result<Portable, Error> {
+    first_success(
         field::variants(layout, operation, Style::Portable),
-        |variant| {
-            prove::program(layout, operation, &variant.program)?;
+        |Variant { name, program }| {
+            prove::program(layout, operation, &program)?;
             Ok(Portable {
-                algorithm: variant.name,
-                program: variant.program,
+                algorithm: name,
+                program,
             })
         },
-    )?;
-    let compile = |target: Target| {
-        first_success(
-            field::variants(layout, operation, plan::style(&target)),
-            |variant| {
-                let routine = search::compile(&variant.program, &contract.signature, &target)?;
-                prove::routine(layout, operation, &target, &routine)?;
-                Ok(Code {
-                    target: target.clone(),
-                    algorithm: variant.name,
-                    routine,
-                    search: None,
-                    timings: Vec::new(),
-                })
-            },
-        )
-    };
-    Ok(Function {
-        name: operation,
-        contract: manifest::contract_text(&contract),
-        verdict: Verdict::Proved,
-        portable,
-        assembly: plan::targets(options)
-            .into_iter()
-            .map(compile)
-            .collect::<Result<_, _>>()?,
-    })
+    )
+}
+
+/// The first template whose machine code is proved.
+pub(crate) fn unsearched_code(
+    layout: &Layout,
+    operation: Operation,
+    target: &Target,
+) -> Result<Code, Error> {
+    let signature = Contract::of(&layout.representation, operation).signature;
+    first_success(
+        field::variants(layout, operation, plan::style(target)),
+        |variant| {
+            let routine = search::compile(&variant.program, &signature, target)?;
+            prove::routine(layout, operation, target, &routine)?;
+            Ok(Code {
+                target: target.clone(),
+                algorithm: variant.name,
+                routine,
+                search: None,
+                timings: Vec::new(),
+            })
+        },
+    )
 }
 
 /// The first success, or else the first failure.
@@ -132,120 +147,4 @@ fn first_success<T>(
     let mut outcomes = variants.into_iter().map(attempt);
     let first = outcomes.next().expect("every operation has a template");
     first.or_else(|failure| outcomes.find_map(Result::ok).ok_or(failure))
-}
-
-/// An operation's share of the search: about its share of the time of curve arithmetic.
-pub(crate) fn weight(operation: Operation) -> u32 {
-    match operation {
-        Operation::Mul => 9,
-        Operation::Square => 7,
-        Operation::Add | Operation::Sub => 1,
-        _ => 0,
-    }
-}
-
-/// Searches the functions that matter, and keeps the fastest routine of each that is proved.
-fn improve(manifest: &mut Manifest, tuner: Tuner, observer: &dyn Observer) -> Result<(), Error> {
-    let layout = &manifest.layout;
-    let (mut jobs, mut places) = (Vec::new(), Vec::new());
-    for function in manifest.functions.iter_mut().filter(|f| weight(f.name) > 0) {
-        let operation = function.name;
-        for code in function
-            .assembly
-            .iter_mut()
-            .filter(|code| search::host_runs(&code.target))
-        {
-            let mut variants = field::variants(layout, operation, plan::style(&code.target));
-            // The search starts from the unsearched code; whatever came before it was not proved.
-            variants.drain(
-                ..variants
-                    .iter()
-                    .position(|v| v.name == code.algorithm)
-                    .unwrap_or(0),
-            );
-            jobs.push(Job {
-                label: code.label(operation.name()),
-                signature: Contract::of(&layout.representation, operation).signature,
-                variants,
-                target: code.target.clone(),
-                weight: weight(operation),
-            });
-            places.push((operation, code));
-        }
-    }
-    let accept = |index: usize, routine: &x86::Routine| {
-        prove::routine(layout, places[index].0, &jobs[index].target, routine)
-    };
-    let winners = tuner.run(&jobs, accept)?;
-    for ((_, code), winner) in places.into_iter().zip(winners) {
-        if let Some(winner) = winner {
-            code.timings = vec![timing::Recorded::here(winner.measurement.result)];
-            (code.algorithm, code.routine) = (winner.algorithm, winner.routine);
-            code.search = Some(winner.measurement);
-        }
-    }
-    if observer.is_interrupted() {
-        observer.notify(Event::Warning(
-            "interrupted: the library has the best code found so far; --resume goes on",
-        ));
-    }
-    Ok(())
-}
-
-/// Races the representations that fit the prime, each with its best unsearched algorithms.
-fn fastest_layout(
-    prime: &Prime,
-    options: &Options,
-    by_rule: Layout,
-    tuner: Option<&mut Tuner>,
-    observer: &dyn Observer,
-) -> Result<Layout, Error> {
-    let mut targets = plan::targets(options).into_iter();
-    let (Some(tuner), Some(target)) = (tuner, targets.find(search::host_runs)) else {
-        observer.notify(Event::Warning(
-            "--repr fastest needs a search, so the fixed rule picks the representation",
-        ));
-        return Ok(by_rule);
-    };
-    let mut layouts = field::contenders(prime.value(), options.word);
-    layouts.retain(|layout| {
-        options
-            .limbs
-            .is_none_or(|limbs| limbs == layout.representation.limbs())
-    });
-    layouts.insert(0, by_rule);
-    let objective = tuner.objective();
-    let race = || {
-        let mut costs = vec![0.0; layouts.len()];
-        for operation in [
-            Operation::Mul,
-            Operation::Square,
-            Operation::Add,
-            Operation::Sub,
-        ] {
-            let (mut owners, mut entrants) = (Vec::new(), Vec::new());
-            for (index, layout) in layouts.iter().enumerate() {
-                let signature = Contract::of(&layout.representation, operation).signature;
-                for variant in field::variants(layout, operation, plan::style(&target)) {
-                    entrants.push((
-                        search::compile(&variant.program, &signature, &target)?,
-                        signature.clone(),
-                    ));
-                    owners.push(index);
-                }
-            }
-            let timings = timing::routines(&entrants, target.abi)?;
-            for (index, cost) in costs.iter_mut().enumerate() {
-                let own = owners
-                    .iter()
-                    .zip(&timings)
-                    .filter(|&(&owner, _)| owner == index);
-                *cost += own
-                    .map(|(_, timing)| timing.cost(objective))
-                    .fold(f64::INFINITY, f64::min);
-            }
-        }
-        Ok(timing::least(costs))
-    };
-    Ok(layouts[tuner.decide_once(layouts.len(), race)?].clone())
 }

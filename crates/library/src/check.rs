@@ -10,7 +10,7 @@ use serde::Serialize;
 use verify::foreign::{Verdict, judge};
 use x86::{Binary, Claim, LoadError};
 
-use crate::manifest::{self, Function, Manifest};
+use crate::manifest::{self, Code, Manifest};
 use crate::{Error, Observer, print, prove, stored};
 
 /// What is known of one form of a function.
@@ -58,22 +58,21 @@ pub fn check(
         findings.map_err(|error| Error::Usage(format!("{}: {error}", path.display())))
     });
     let linked = linked.transpose()?;
-    let mut recorded = prove::each(&manifest.functions, observer, |function| Finding {
-        symbol: manifest.symbol(function.name.name()),
-        place: manifest::FILE.into(),
-        fault: prove::function(&manifest.layout, function)
-            .err()
-            .map(|error| Verdict::Unproved(error.cause())),
+    let mut outcomes = prove::each(&manifest.functions, observer, |function| {
+        prove::function(&manifest.layout, function)
     });
-    recorded.extend(manifest.narrow.as_ref().map(|narrow| {
-        Finding {
-            symbol: format!("{} with 32-bit limbs", manifest.name),
-            place: manifest::FILE.into(),
-            fault: prove::all(narrow, observer)
-                .err()
-                .map(|error| Verdict::Unproved(error.cause())),
-        }
-    }));
+    outcomes.extend(prove::drivers(&manifest, observer));
+    let symbols = manifest.contracts().map(|(name, _)| manifest.symbol(name));
+    let narrow = manifest.narrow.iter().map(|narrow| {
+        (
+            format!("{} with 32-bit limbs", manifest.name),
+            prove::all(narrow, observer),
+        )
+    });
+    let recorded = symbols.zip(outcomes).chain(narrow);
+    let recorded = recorded
+        .map(|(symbol, outcome)| Finding::of(symbol, manifest::FILE, outcome))
+        .collect();
     let mut checked = Checked {
         manifest,
         findings: recorded,
@@ -91,6 +90,17 @@ pub fn check(
     }
     checked.findings.extend(linked.into_iter().flatten());
     Ok(checked)
+}
+
+impl Finding {
+    fn of(symbol: String, place: &str, outcome: Result<(), Error>) -> Finding {
+        let fault = outcome.err().map(|error| Verdict::Unproved(error.cause()));
+        Finding {
+            symbol,
+            place: place.into(),
+            fault,
+        }
+    }
 }
 
 impl Checked {
@@ -179,47 +189,52 @@ fn in_binary(
 ) -> Result<Vec<Finding>, LoadError> {
     let bytes = x86::read_or_assemble(path, &[])?;
     let binary = Binary::parse(&bytes)?;
-    let symbols = |function: &Function| -> Vec<_> {
-        let suffixes = print::assembly(function)
-            .routines()
-            .iter()
-            .map(|&(suffix, _)| suffix)
-            .collect::<Vec<_>>();
-        // A library without assembly is checked as the user's compiler built it.
-        let suffixes = if suffixes.is_empty() {
-            vec![""]
-        } else {
-            suffixes
-        };
-        suffixes
-            .into_iter()
-            .map(|suffix| {
-                (
-                    function.name,
-                    manifest.symbol(function.name.name()) + suffix,
-                )
-            })
-            .collect()
-    };
-    let load =
-        |(operation, symbol): (_, String)| Ok((binary.function(&symbol)?, operation, symbol));
-    let loaded = manifest
-        .functions
-        .iter()
-        .flat_map(symbols)
-        .map(load)
-        .collect::<Result<Vec<_>, LoadError>>()?;
-    Ok(prove::each(
-        &loaded,
+    let (abi, representation) = (
+        manifest.arguments.machine.abi,
+        &manifest.layout.representation,
+    );
+    let (mut functions, mut drivers) = (Vec::new(), Vec::new());
+    for function in &manifest.functions {
+        for symbol in symbols(manifest, function.name.name(), &function.assembly) {
+            functions.push((binary.function(&symbol)?, function.name, symbol));
+        }
+    }
+    for driver in &manifest.drivers {
+        for symbol in symbols(manifest, driver.name.name(), &driver.assembly) {
+            drivers.push((binary.function(&symbol)?, driver, symbol));
+        }
+    }
+    let mut findings = prove::each(&functions, observer, |(function, operation, symbol)| {
+        let verdict = judge(function, abi, Claim::Operation(representation, *operation));
+        Finding {
+            symbol: symbol.clone(),
+            place: place.into(),
+            fault: Some(verdict).filter(|verdict| !matches!(verdict, Verdict::Proved(_))),
+        }
+    });
+    let prover = verify::DriverProver::default();
+    findings.extend(prove::each(
+        &drivers,
         observer,
-        |(function, operation, symbol)| {
-            let claim = Claim::Operation(&manifest.layout.representation, *operation);
-            let verdict = judge(function, manifest.arguments.machine.abi, claim);
-            Finding {
-                symbol: symbol.clone(),
-                place: place.into(),
-                fault: Some(verdict).filter(|verdict| !matches!(verdict, Verdict::Proved(_))),
-            }
+        |(function, driver, symbol)| {
+            Finding::of(
+                symbol.clone(),
+                place,
+                driver.prove_code(manifest, &function.image, &prover),
+            )
         },
-    ))
+    ));
+    Ok(findings)
+}
+
+/// The symbols of a function's code. Without assembly, that is what the user's compiler built.
+fn symbols(manifest: &Manifest, function: &str, codes: &[Code]) -> Vec<String> {
+    let symbol = manifest.symbol(function);
+    match print::assembly(codes).routines()[..] {
+        [] => vec![symbol],
+        ref routines => routines
+            .iter()
+            .map(|(suffix, _)| format!("{symbol}{suffix}"))
+            .collect(),
+    }
 }

@@ -29,6 +29,7 @@ pub(crate) struct Comparison {
 /// report, so whatever fails is left out.
 pub(crate) fn compare(manifest: &Manifest, observer: &dyn Observer) -> Vec<Comparison> {
     let mut products = manifest.clone();
+    products.drivers.clear();
     products
         .functions
         .retain(|function| matches!(function.name, Operation::Mul | Operation::Square));
@@ -76,12 +77,11 @@ pub(crate) fn compare(manifest: &Manifest, observer: &dyn Observer) -> Vec<Compa
 
 fn sources(manifest: &Manifest) -> Option<tempfile::TempDir> {
     let folder = tempfile::tempdir().ok()?;
-    let mut library = print::library(manifest);
+    let mut library = print::library(manifest).ok()?;
     library
         .functions
         .iter_mut()
         .for_each(|function| function.assembly = emit::Assembly::default());
-    library.drivers.clear();
     for file in emit::c::files(&library)
         .into_iter()
         .filter(|file| !file.path.contains('/'))

@@ -110,7 +110,7 @@ pub(crate) fn files(manifest: &Manifest, library: &emit::Library) -> Result<Vec<
     let emits = |language| manifest.arguments.emits(language);
     let mut files = Vec::new();
     if emits(Language::Rust) {
-        let narrow = manifest.narrow.as_deref().map(print::library);
+        let narrow = manifest.narrow.as_deref().map(print::library).transpose()?;
         let extras = emit::rust::Extras {
             narrow: narrow.as_ref(),
             generator: manifest.generator.as_ref(),
@@ -118,7 +118,7 @@ pub(crate) fn files(manifest: &Manifest, library: &emit::Library) -> Result<Vec<
         files.extend(emit::rust::files(library, extras)?);
     }
     if emits(Language::Go) {
-        files.extend(emit::go::files(&print::library(&for_go(manifest)))?);
+        files.extend(emit::go::files(&print::library(&for_go(manifest))?)?);
     }
     if emits(Language::Java) {
         files.extend(emit::java::files(library));
@@ -138,5 +138,9 @@ fn for_go(manifest: &Manifest) -> Manifest {
     for function in &mut manifest.functions {
         function.assembly.retain(|code| is_for_go(&code.target));
     }
+    manifest
+        .drivers
+        .iter_mut()
+        .for_each(|driver| driver.assembly.clear());
     manifest
 }

@@ -6,11 +6,13 @@
 use std::path::Path;
 
 use field::Layout;
-use ir::{Contract, Operation, Program};
+use ir::driver::Role;
+use ir::{Contract, Operation, Program, Signature};
 use search::Target;
 use serde::{Deserialize, Serialize};
 use x86::Routine;
 
+use crate::drivers::{self, DriverFunction};
 use crate::timing::Recorded;
 use crate::tune::Measurement;
 use crate::{Error, Options, Search, stored};
@@ -44,6 +46,8 @@ pub struct Manifest {
     pub layout: Layout,
     /// The straight-line functions.
     pub functions: Vec<Function>,
+    /// The functions that are loops of calls.
+    pub drivers: Vec<DriverFunction>,
     /// A generator of the multiplicative group, for the Rust crate. It is not checked again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generator: Option<dashu_int::UBig>,
@@ -143,7 +147,22 @@ impl Manifest {
         let targets = crate::plan::targets(&self.arguments);
         let has_targets = |f: &Function| f.assembly.iter().map(|code| &code.target).eq(&targets);
         self.narrow.as_deref().map_or(Ok(()), Manifest::validate)?;
+        let driver_targets = drivers::targets(&self.arguments);
+        let is_consistent = |driver: &DriverFunction| {
+            driver.plan.operation() == driver.name
+                && driver
+                    .assembly
+                    .iter()
+                    .map(|code| &code.target)
+                    .eq(&driver_targets)
+        };
+        let driver_names = self.drivers.iter().map(|driver| driver.name);
         let faults = [
+            (
+                !driver_names.eq(self.arguments.drivers())
+                    || !self.drivers.iter().all(is_consistent),
+                "inv, sqrt or legendre is not that of its arguments",
+            ),
             (
                 !crate::languages::owns_narrow(self),
                 "the 32-bit library is not that of its arguments",
@@ -180,11 +199,24 @@ impl Manifest {
         Contract::of(&self.layout.representation, operation)
     }
 
-    /// Each function's name and stored contract.
-    pub fn contracts(&self) -> impl Iterator<Item = (&str, &[String])> {
+    /// The function that plays a kernel's role, if the library has it.
+    pub(crate) fn function_in(&self, role: Role) -> Option<&Function> {
         self.functions
             .iter()
-            .map(|function| (function.name.name(), &function.contract[..]))
+            .find(|function| role == Role::Library(function.name))
+    }
+
+    /// Each function's name and stored contract.
+    pub fn contracts(&self) -> impl Iterator<Item = (&str, &[String])> {
+        let functions = self
+            .functions
+            .iter()
+            .map(|f| (f.name.name(), &f.contract[..]));
+        functions.chain(
+            self.drivers
+                .iter()
+                .map(|d| (d.name.name(), &d.contract[..])),
+        )
     }
 
     /// Replaces the stored contracts, which may have been edited, by the checker's own.
@@ -196,33 +228,48 @@ impl Manifest {
             function.contract =
                 contract_text(&Contract::of(&self.layout.representation, function.name));
         }
+        for driver in &mut self.drivers {
+            driver.contract = drivers::contract_text(driver.name);
+        }
+    }
+
+    /// All machine code, with its function's name.
+    pub fn codes(&self) -> impl Iterator<Item = (&str, &Code)> {
+        let functions = self.functions.iter().map(|f| (f.name.name(), &f.assembly));
+        let all = functions.chain(self.drivers.iter().map(|d| (d.name.name(), &d.assembly)));
+        all.flat_map(|(name, codes)| codes.iter().map(move |code| (name, code)))
+    }
+
+    /// The same code in the same order, to change, with its function's signature.
+    pub(crate) fn codes_mut(&mut self) -> Result<Vec<(Signature, &mut Code)>, Error> {
+        let functions = self
+            .functions
+            .iter()
+            .map(|f| Ok(self.contract(f.name).signature));
+        let drivers = self.drivers.iter().map(|d| Ok(d.script(self)?.signature));
+        let signatures = functions
+            .chain(drivers)
+            .collect::<Result<Vec<_>, Error>>()?;
+        let functions = self.functions.iter_mut().map(|f| &mut f.assembly);
+        let all = functions
+            .chain(self.drivers.iter_mut().map(|d| &mut d.assembly))
+            .zip(signatures);
+        let codes = all.flat_map(|(codes, signature)| {
+            codes.iter_mut().map(move |code| (signature.clone(), code))
+        });
+        Ok(codes.collect())
     }
 
     /// The label, algorithm and measurement of each routine that was searched.
     pub fn searched(&self) -> impl Iterator<Item = (String, &str, &Measurement)> {
-        self.functions.iter().flat_map(|function| {
-            function.assembly.iter().filter_map(|code| {
-                Some((
-                    code.label(function.name.name()),
-                    &code.algorithm[..],
-                    code.search.as_ref()?,
-                ))
-            })
+        self.codes().filter_map(|(name, code)| {
+            Some((code.label(name), &code.algorithm[..], code.search.as_ref()?))
         })
-    }
-
-    /// All machine code.
-    pub fn routines(&self) -> impl Iterator<Item = &Routine> {
-        let codes = self
-            .functions
-            .iter()
-            .flat_map(|function| &function.assembly);
-        codes.map(|code| &code.routine)
     }
 
     /// Whether the library has machine code.
     pub fn has_assembly(&self) -> bool {
-        self.routines().next().is_some()
+        self.codes().next().is_some()
     }
 
     /// The symbol of a function.

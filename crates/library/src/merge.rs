@@ -35,6 +35,11 @@ pub fn merge(
     let is_alike = |shard: &Manifest| {
         (&shard.name, &shard.arguments, &shard.layout)
             == (&merged.name, &merged.arguments, &merged.layout)
+            && shard
+                .drivers
+                .iter()
+                .zip(&merged.drivers)
+                .all(|(a, b)| a.plan == b.plan)
     };
     if let Some(odd) = shards.iter().position(|shard| !is_alike(shard)) {
         return Err(Error::Usage(format!(
@@ -44,30 +49,20 @@ pub fn merge(
         )));
     }
     let folder = Folder::open(output)?;
-    for index in 0..merged.functions.len() {
-        let signature = merged.contract(merged.functions[index].name).signature;
-        for (slot, best) in merged.functions[index].assembly.iter_mut().enumerate() {
-            let mut candidates = distinct(
-                shards
-                    .iter()
-                    .map(|shard| &shard.functions[index].assembly[slot]),
-            );
-            if candidates.len() > 1 && search::host_runs(&best.target) {
-                let entrants = candidates
-                    .iter()
-                    .map(|code| (code.routine.clone(), signature.clone()));
-                let timings = timing::routines(&entrants.collect_vec(), best.target.abi)?;
-                for (code, timing) in candidates.iter_mut().zip(timings) {
-                    code.record(Recorded::here(timing));
-                }
+    let objective = merged.search.objective;
+    for (index, (signature, best)) in merged.codes_mut()?.into_iter().enumerate() {
+        let codes = shards.iter().filter_map(|shard| shard.codes().nth(index));
+        let mut candidates = distinct(codes.map(|(_, code)| code));
+        if candidates.len() > 1 && search::host_runs(&best.target) {
+            let entrants = candidates
+                .iter()
+                .map(|code| (code.routine.clone(), signature.clone()));
+            let timings = timing::routines(&entrants.collect_vec(), best.target.abi)?;
+            for (code, timing) in candidates.iter_mut().zip(timings) {
+                code.record(Recorded::here(timing));
             }
-            *best = candidates.swap_remove(choose(
-                &candidates,
-                criterion,
-                merged.search.objective,
-                observer,
-            ));
         }
+        *best = candidates.swap_remove(choose(&candidates, criterion, objective, observer));
     }
     merged.search.shard = None;
     merged.processor = Some(search::host_name());

@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use ir::Operation;
+use ir::driver::DriverOperation;
 use serde::{Deserialize, Serialize};
 use x86::Abi;
 
@@ -210,10 +211,21 @@ impl Options {
             .into_iter()
             .filter(|operation| self.wants(operation.name()))
     }
+
+    /// The drivers to build.
+    pub(crate) fn drivers(&self) -> impl Iterator<Item = DriverOperation> {
+        DriverOperation::ALL
+            .into_iter()
+            .filter(|operation| self.wants(operation.name()))
+    }
 }
 
 fn function_names() -> impl Iterator<Item = &'static str> {
-    Operation::ALL.into_iter().map(Operation::name)
+    let drivers = DriverOperation::ALL.map(DriverOperation::name);
+    Operation::ALL
+        .into_iter()
+        .map(Operation::name)
+        .chain(drivers)
 }
 
 fn operation_key(typed: &str) -> String {

@@ -3,12 +3,13 @@
 use emit::{File, assembly};
 use search::Cpu;
 
-use crate::manifest::{self, Function, Manifest};
+use crate::drivers::DriverFunction;
+use crate::manifest::{self, Code, Function, Manifest};
 use crate::{Error, Language};
 
 /// Every source file. The same manifest always gives the same files.
 pub(crate) fn sources(manifest: &Manifest) -> Result<Vec<File>, Error> {
-    let library = library(manifest);
+    let library = library(manifest)?;
     let options = &manifest.arguments;
     let mut files = Vec::new();
     if options.emits(Language::C) {
@@ -37,10 +38,10 @@ pub(crate) fn assembly_path(manifest: &Manifest) -> String {
 }
 
 /// A function's machine code as the printers take it.
-pub(crate) fn assembly(function: &Function) -> emit::Assembly {
+pub(crate) fn assembly(codes: &[Code]) -> emit::Assembly {
     let routine = |cpu| {
-        let mut codes = function.assembly.iter();
         codes
+            .iter()
             .find(|code| code.target.cpu == cpu)
             .map(|code| code.routine.clone())
     };
@@ -51,23 +52,34 @@ pub(crate) fn assembly(function: &Function) -> emit::Assembly {
 }
 
 /// The library as the printers take it.
-pub(crate) fn library(manifest: &Manifest) -> emit::Library {
+pub(crate) fn library(manifest: &Manifest) -> Result<emit::Library, Error> {
     let function = |function: &Function| emit::Function {
         name: function.name.name().into(),
         contract: manifest.contract(function.name),
         program: function.portable.program.clone(),
-        assembly: assembly(function),
+        assembly: assembly(&function.assembly),
     };
-    emit::Library {
+    let driver = |driver: &DriverFunction| {
+        Ok(emit::DriverFunction {
+            operation: driver.name,
+            driver: driver.portable(manifest)?,
+            assembly: assembly(&driver.assembly),
+        })
+    };
+    Ok(emit::Library {
         name: manifest.name.clone(),
         representation: manifest.layout.representation.clone(),
         functions: manifest.functions.iter().map(function).collect(),
-        drivers: Vec::new(),
+        drivers: manifest
+            .drivers
+            .iter()
+            .map(driver)
+            .collect::<Result<_, Error>>()?,
         abi: manifest.arguments.machine.abi,
         provenance: format!(
             "limbsmith {}, `limbsmith build --from {}`",
             manifest.version,
             manifest::FILE
         ),
-    }
+    })
 }

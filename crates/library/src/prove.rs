@@ -51,12 +51,23 @@ pub(crate) fn function(layout: &Layout, function: &Function) -> Result<(), Error
     codes.try_for_each(|code| routine(layout, function.name, &code.target, &code.routine))
 }
 
+/// Proves every form of each stored driver.
+pub(crate) fn drivers(manifest: &Manifest, observer: &dyn Observer) -> Vec<Result<(), Error>> {
+    let prover = verify::DriverProver::default();
+    each(&manifest.drivers, observer, |driver| {
+        driver.prove(manifest, &prover)
+    })
+}
+
 /// Proves all the code of a stored library.
 pub(crate) fn all(manifest: &Manifest, observer: &dyn Observer) -> Result<(), Error> {
     let outcomes = each(&manifest.functions, observer, |f| {
         function(&manifest.layout, f)
     });
     outcomes.into_iter().collect::<Result<(), _>>()?;
+    drivers(manifest, observer)
+        .into_iter()
+        .collect::<Result<(), _>>()?;
     manifest
         .narrow
         .as_ref()

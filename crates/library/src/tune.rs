@@ -175,7 +175,7 @@ impl<'a> Tuner<'a> {
     pub fn run(
         mut self,
         jobs: &[Job],
-        prove: impl Fn(usize, &Routine) -> Result<(), Error>,
+        prove: impl Fn(usize, &Routine) -> Result<(), verify::Failure>,
     ) -> Result<Vec<Option<Winner>>, Error> {
         let total: u32 = jobs.iter().map(|job| job.weight).sum();
         let mut later = total;
@@ -188,8 +188,10 @@ impl<'a> Tuner<'a> {
             let is_proved = |finalist: &&Finalist| match prove(index, &finalist.routine) {
                 Ok(()) => true,
                 Err(error) => {
-                    self.observer
-                        .notify(Event::Warning(&format!("dropped a candidate: {error}")));
+                    self.observer.notify(Event::Warning(&format!(
+                        "{}: dropped a candidate that was not proved: {error}",
+                        job.label
+                    )));
                     false
                 }
             };

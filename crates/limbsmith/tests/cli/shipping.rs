@@ -19,7 +19,7 @@ fn gcc_and_clang_assemble_the_checked_bytes() {
             ));
             let text = std::fs::read(scratch.path("text")).unwrap();
             let mut offset = 0usize;
-            for routine in manifest.routines() {
+            for routine in manifest.codes().map(|(_, code)| &code.routine) {
                 offset = offset.next_multiple_of(64);
                 assert_eq!(
                     text[offset..][..routine.code.len()],
