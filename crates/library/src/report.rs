@@ -80,7 +80,7 @@ fn search(manifest: &Manifest) -> Markup {
     }
 }
 
-/// The leader's cycles over time, as SVG, if the search lasted long enough to draw.
+/// The leader's gain over time, as SVG, if the search lasted long enough to draw.
 fn progress(measurement: &Measurement) -> Option<String> {
     let is_plausible = |x: f64| (1e-3..1e12).contains(&x);
     let history = measurement.history.iter().copied();
@@ -101,7 +101,7 @@ fn progress(measurement: &Measurement) -> Option<String> {
         .y_labels(5)
         .label_style(("sans-serif", 15));
     mesh.x_desc("seconds")
-        .y_desc("the leader's cycles")
+        .y_desc("gain over the start")
         .draw()
         .ok()?;
     chart

@@ -79,7 +79,7 @@ pub struct Measurement {
     pub limits: search::Estimate,
     /// Each algorithm that raced, with the cycles of its best schedule.
     pub algorithms: Vec<(String, f64)>,
-    /// The seconds spent and the leader's cycles, at times along the way.
+    /// The seconds spent and the leader's gain, at times along the way.
     pub history: Vec<(f64, f64)>,
 }
 
@@ -242,7 +242,8 @@ impl<'a> Tuner<'a> {
                 left,
             });
             stop.store(self.observer.is_interrupted(), Ordering::Relaxed);
-            self.job_state(job).advance(progress.state, progress.cycles);
+            self.job_state(job)
+                .advance(progress.state, progress.start_cycles / progress.cycles);
             if self.saved.elapsed() >= SAVE_INTERVAL {
                 self.save();
             }
@@ -317,15 +318,15 @@ impl<'a> Tuner<'a> {
 impl JobState {
     /// Notes progress. The history's points grow a tenth further apart each time, so that a search
     /// of days keeps about a hundred.
-    fn advance(&mut self, search: search::State, cycles: f64) {
+    fn advance(&mut self, search: search::State, gain: f64) {
         let seconds = search.elapsed.as_secs_f64();
-        if cycles.is_finite()
+        if gain.is_finite()
             && self
                 .history
                 .last()
                 .is_none_or(|&(last, _)| seconds > 1.1 * last)
         {
-            self.history.push((rounded(seconds), rounded(cycles)));
+            self.history.push((rounded(seconds), rounded(gain)));
         }
         self.search = search;
     }

@@ -5,6 +5,7 @@ mod build;
 mod languages;
 mod long_search;
 mod manual;
+mod released;
 mod shipping;
 mod support;
 mod verify_file;
