@@ -15,6 +15,12 @@ CELL(clock) {
     REPEAT __asm__ volatile("imul %0, %0; imul %0, %0; imul %0, %0; imul %0, %0" : "+r"(x));
 }
 
+/* As wide as the core allows, so that it slows down when another hardware thread shares the core. */
+CELL(probe) {
+    (void)state;
+    REPEAT __asm__ volatile(".rept 96; nop; .endr");
+}
+
 #ifdef MUL
 CELL(mul_chain) {
     REPEAT { MUL(E(8), E(0), E(4)); MUL(E(0), E(8), E(5)); MUL(E(8), E(0), E(6)); MUL(E(0), E(8), E(7)); }

@@ -29,6 +29,7 @@ const fn cell(symbol: &'static str, title: &'static str, operations: u32) -> Cel
 }
 
 pub const CLOCK: Cell = cell("cell_clock", "cycle", 12);
+pub const PROBE: Cell = cell("cell_probe", "probe", 1);
 pub const MUL_CHAIN: Cell = cell("cell_mul_chain", "mul, chain", 4);
 pub const MUL_APART: Cell = cell("cell_mul_apart", "mul, independent", 4);
 pub const SQUARE_CHAIN: Cell = cell("cell_square_chain", "square, chain", 4);

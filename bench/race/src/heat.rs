@@ -7,7 +7,7 @@ use field::prime::Prime;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::contender::{CLOCK, Cell, Contender, Recipe};
+use crate::contender::{CLOCK, Cell, Contender, PROBE, Recipe};
 use crate::timing::{self, Timing};
 
 /// Contenders loaded side by side. The first two are copies of ours.
@@ -39,6 +39,7 @@ impl Heat {
     /// Races every contender that has the cell's operations.
     pub fn run(&self, cell: Cell) -> Result<Results<'_>> {
         let clock = self.0[0].cell(CLOCK).context("no clock")?;
+        let probe = self.0[0].cell(PROBE).context("no probe")?;
         self.0[0]
             .cell(cell)
             .with_context(|| format!("our library has no {}", cell.title))?;
@@ -49,6 +50,7 @@ impl Heat {
         let (recipes, loops): (Vec<_>, Vec<_>) = entrants.unzip();
         let timings = timing::race(
             &clock,
+            &probe,
             &loops,
             cell,
             &mut Xoshiro256PlusPlus::seed_from_u64(1),

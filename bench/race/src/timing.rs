@@ -2,7 +2,8 @@
 //!
 //! Each round runs every loop for a few dozen microseconds, in a fresh random order, so that
 //! whatever slows the machine slows them all alike. One of the loops is a chain of known latency,
-//! which turns the round's times into core cycles whatever the clock frequency was.
+//! which turns the round's times into core cycles whatever the clock frequency was. Another is as
+//! wide as the core, and tells the rounds in which a sibling hardware thread was busy. They are dropped.
 
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,10 @@ use rand::{Rng, seq::SliceRandom};
 use crate::contender::{CLOCK, Cell, Loop, State};
 
 const BATCH: Duration = Duration::from_micros(60);
-const ROUNDS: usize = 1001;
+const ROUNDS: usize = 1501;
+
+/// A round counts if its probe is within this factor of the fastest probes.
+const UNSHARED: f64 = 1.1;
 
 /// The cost of one operation.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +27,13 @@ pub struct Timing {
 }
 
 /// One timing for each of `loops`, which all run `cell`.
-pub fn race(clock: &Loop, loops: &[Loop], cell: Cell, rng: &mut impl Rng) -> Vec<Timing> {
+pub fn race(
+    clock: &Loop,
+    probe: &Loop,
+    loops: &[Loop],
+    cell: Cell,
+    rng: &mut impl Rng,
+) -> Vec<Timing> {
     let mut state = State::new();
     let mut time = |run: &Loop, rounds: u64| {
         run.reset(&mut state);
@@ -33,7 +43,7 @@ pub fn race(clock: &Loop, loops: &[Loop], cell: Cell, rng: &mut impl Rng) -> Vec
         run.run(&mut state, rounds);
         start.elapsed()
     };
-    let all: Vec<&Loop> = loops.iter().chain([clock]).collect();
+    let all: Vec<&Loop> = loops.iter().chain([clock, probe]).collect();
     let batch_of = |&run: &&Loop| {
         let mut sizes = (0..).map(|doublings| 1u64 << doublings);
         let fills = |&rounds: &u64| (0..3).all(|_| 3 * time(run, rounds) > 2 * BATCH);
@@ -41,19 +51,28 @@ pub fn race(clock: &Loop, loops: &[Loop], cell: Cell, rng: &mut impl Rng) -> Vec
     };
     let batches: Vec<u64> = all.iter().map(batch_of).collect();
     let mut order: Vec<usize> = (0..all.len()).collect();
-    let mut samples = vec![Vec::new(); loops.len()];
-    for _ in 0..ROUNDS {
+    let round = |_| {
         order.shuffle(rng);
         let mut seconds = vec![0.0; all.len()];
         for &i in &order {
             seconds[i] = time(all[i], batches[i]).as_secs_f64() / batches[i] as f64;
         }
         let cycle = seconds[loops.len()] / f64::from(CLOCK.operations);
-        for (samples, seconds) in samples.iter_mut().zip(seconds) {
-            samples.push(seconds / cycle / f64::from(cell.operations));
-        }
-    }
-    samples.into_iter().map(summarize).collect()
+        seconds.iter().map(|seconds| seconds / cycle).collect()
+    };
+    let mut rounds: Vec<Vec<f64>> = (0..ROUNDS).map(round).collect();
+    let probe = loops.len() + 1;
+    rounds.sort_by(|a, b| a[probe].total_cmp(&b[probe]));
+    // The very fastest are rounds whose clock was interrupted.
+    let typical = rounds[ROUNDS / 20][probe];
+    rounds.retain(|round| (typical / UNSHARED..=typical * UNSHARED).contains(&round[probe]));
+    let each = |i: usize| {
+        rounds
+            .iter()
+            .map(|round| round[i] / f64::from(cell.operations))
+            .collect()
+    };
+    (0..loops.len()).map(each).map(summarize).collect()
 }
 
 fn summarize(mut samples: Vec<f64>) -> Timing {

@@ -28,6 +28,9 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 /// A machine on which two copies of one routine differ by more than this is noisy.
 const NOISY: f64 = 0.02;
 
+/// So is one whose core another hardware thread uses for more than this share of the search.
+const CROWDED: f64 = 0.3;
+
 /// A function to search.
 #[derive(Clone, Debug)]
 pub struct Job {
@@ -179,12 +182,13 @@ impl<'a> Tuner<'a> {
     ) -> Result<Vec<Option<Winner>>, Error> {
         let total: u32 = jobs.iter().map(|job| job.weight).sum();
         let mut later = total;
-        let mut winners = Vec::new();
+        let (mut winners, mut shared) = (Vec::new(), 0.0);
         for (index, job) in jobs.iter().enumerate() {
             later -= job.weight;
             let [share, later] =
                 [job.weight, later].map(|weight| f64::from(weight) / f64::from(total));
             let outcome = self.search(job, share, later)?;
+            shared += share * outcome.shared;
             let is_proved = |finalist: &&Finalist| match prove(index, &finalist.routine) {
                 Ok(()) => true,
                 Err(error) => {
@@ -203,11 +207,12 @@ impl<'a> Tuner<'a> {
             .flatten()
             .map(|winner| winner.measurement.noise);
         let noise = noises.fold(0.0, f64::max);
-        if noise > NOISY {
+        if noise > NOISY || shared > CROWDED {
             self.observer.notify(Event::Warning(&format!(
-                "this machine is noisy: two copies of one routine differed by {:.1}%, so the code may be slower than it could be\n  \
+                "this machine is noisy: two copies of one routine differed by {:.1}%, and the core was shared {:.0}% of the time, so the code may be slower than it could be\n  \
                  help: stop other programs, pin the search to an idle core (`taskset -c 1 limbsmith ...`), or search for longer",
-                100.0 * noise
+                100.0 * noise,
+                100.0 * shared
             )));
         }
         Ok(winners)
