@@ -1,7 +1,8 @@
 //! Checks a library's folder as it is now.
 //!
 //! The manifest's code is proved, and printed again. A file that equals what is printed is thereby
-//! covered. A `.S` file that differs is assembled, and its functions are judged as anyone's would be.
+//! covered. A `.S` file that differs is assembled, and its functions are judged as anyone's would be,
+//! provided that only their instructions differ: see `edits`.
 
 use std::fs;
 use std::path::Path;
@@ -11,7 +12,7 @@ use verify::foreign::{Verdict, judge};
 use x86::{Binary, Claim, LoadError};
 
 use crate::manifest::{self, Code, Manifest};
-use crate::{Error, Observer, print, prove, stored};
+use crate::{Error, Observer, edits, print, prove, stored};
 
 /// What is known of one form of a function.
 #[derive(Clone, Debug)]
@@ -88,6 +89,10 @@ pub fn check(
         checked.compare_contracts();
         checked.compare_files(folder, observer)?;
     }
+    if linked.is_some() && checked.manifest.arguments.machine.cpu == crate::Cpu::Any {
+        let note = "the functions without _adx or _baseline only choose between those; they are C, and were not checked";
+        checked.notes.push(note.into());
+    }
     checked.findings.extend(linked.into_iter().flatten());
     Ok(checked)
 }
@@ -138,11 +143,21 @@ impl Checked {
             let path = folder.join(&file.path);
             match stored::read_text(&path) {
                 Ok(text) if text == file.text => {}
-                Ok(_) if file.path == print::assembly_path(&self.manifest) => {
+                Ok(text) if file.path == print::assembly_path(&self.manifest) => {
+                    if let Some(line) = edits::beyond_instructions(&file.text, &text) {
+                        let reason = "only edits of instructions and constants can be checked";
+                        self.changed(
+                            &file.path,
+                            format!("{reason}, and this is none: {line:.80}"),
+                        );
+                    }
                     match in_binary(&self.manifest, &path, &file.path, observer) {
                         Ok(findings) => {
                             self.findings.extend(findings);
-                            self.notes.push(format!("{} was edited, so it was checked as it assembles here, with no flags", file.path));
+                            self.notes.push(format!(
+                                "{} was edited, so it was assembled and checked",
+                                file.path
+                            ));
                         }
                         Err(error) => self.changed(
                             &file.path,
@@ -195,46 +210,69 @@ fn in_binary(
     );
     let (mut functions, mut drivers) = (Vec::new(), Vec::new());
     for function in &manifest.functions {
-        for symbol in symbols(manifest, function.name.name(), &function.assembly) {
-            functions.push((binary.function(&symbol)?, function.name, symbol));
+        for (symbol, cpu) in symbols(manifest, function.name.name(), &function.assembly) {
+            functions.push((binary.function(&symbol)?, function.name, symbol, cpu));
         }
     }
     for driver in &manifest.drivers {
-        for symbol in symbols(manifest, driver.name.name(), &driver.assembly) {
-            drivers.push((binary.function(&symbol)?, driver, symbol));
+        for (symbol, cpu) in symbols(manifest, driver.name.name(), &driver.assembly) {
+            drivers.push((binary.function(&symbol)?, driver, symbol, cpu));
         }
     }
-    let mut findings = prove::each(&functions, observer, |(function, operation, symbol)| {
-        let verdict = judge(function, abi, Claim::Operation(representation, *operation));
-        Finding {
-            symbol: symbol.clone(),
-            place: place.into(),
-            fault: Some(verdict).filter(|verdict| !matches!(verdict, Verdict::Proved(_))),
-        }
-    });
+    let mut findings = prove::each(
+        &functions,
+        observer,
+        |(function, operation, symbol, cpu)| match judge(
+            function,
+            abi,
+            Claim::Operation(representation, *operation),
+        ) {
+            Verdict::Proved(_) => {
+                let fits = cpu.map_or(Ok(()), |cpu| {
+                    prove::fits(operation.name(), &function.image, cpu)
+                });
+                Finding::of(symbol.clone(), place, fits)
+            }
+            fault => Finding {
+                symbol: symbol.clone(),
+                place: place.into(),
+                fault: Some(fault),
+            },
+        },
+    );
     let prover = verify::DriverProver::default();
     findings.extend(prove::each(
         &drivers,
         observer,
-        |(function, driver, symbol)| {
-            Finding::of(
-                symbol.clone(),
-                place,
-                driver.prove_code(manifest, &function.image, &prover),
-            )
+        |(function, driver, symbol, cpu)| {
+            let proof =
+                driver.prove_code(manifest, &function.image, cpu.unwrap_or_default(), &prover);
+            Finding::of(symbol.clone(), place, proof)
         },
     ));
     Ok(findings)
 }
 
-/// The symbols of a function's code. Without assembly, that is what the user's compiler built.
-fn symbols(manifest: &Manifest, function: &str, codes: &[Code]) -> Vec<String> {
-    let symbol = manifest.symbol(function);
-    match print::assembly(codes).routines()[..] {
-        [] => vec![symbol],
-        ref routines => routines
-            .iter()
-            .map(|(suffix, _)| format!("{symbol}{suffix}"))
-            .collect(),
+/// The symbols of a function's code, with their instruction sets. Without assembly there is one,
+/// which the user's compiler built.
+fn symbols(
+    manifest: &Manifest,
+    function: &str,
+    codes: &[Code],
+) -> Vec<(String, Option<search::Cpu>)> {
+    let (symbol, assembly) = (manifest.symbol(function), print::assembly(codes));
+    let cpus = [
+        (&assembly.adx, search::Cpu::Adx),
+        (&assembly.baseline, search::Cpu::Baseline),
+    ];
+    let cpus = cpus.into_iter().filter(|(routine, _)| routine.is_some());
+    let routines = assembly.routines().into_iter().zip(cpus);
+    let symbols: Vec<_> = routines
+        .map(|((suffix, _), (_, cpu))| (format!("{symbol}{suffix}"), Some(cpu)))
+        .collect();
+    if symbols.is_empty() {
+        vec![(symbol, None)]
+    } else {
+        symbols
     }
 }

@@ -97,7 +97,14 @@ impl DriverFunction {
         );
         proof.map_err(|cause| unproved(self.name, "word programs", cause))?;
         let mut codes = self.assembly.iter();
-        codes.try_for_each(|code| self.prove_code(manifest, &Image::from(&code.routine), prover))
+        codes.try_for_each(|code| {
+            self.prove_code(
+                manifest,
+                &Image::from(&code.routine),
+                code.target.cpu,
+                prover,
+            )
+        })
     }
 
     /// Proves that the code at an image's entry is this driver.
@@ -105,6 +112,7 @@ impl DriverFunction {
         &self,
         manifest: &Manifest,
         image: &Image,
+        cpu: search::Cpu,
         prover: &DriverProver,
     ) -> Result<(), Error> {
         let (abi, representation) = (
@@ -112,9 +120,8 @@ impl DriverFunction {
             &manifest.layout.representation,
         );
         let proof = prover.prove_code(&image.decode(), abi, representation, &self.plan);
-        proof
-            .map(drop)
-            .map_err(|cause| unproved(self.name, "assembly", cause))
+        proof.map_err(|cause| unproved(self.name, "assembly", cause))?;
+        prove::fits(self.name.name(), image, cpu)
     }
 
     /// Machine code for each target, from the best routine at hand for each kernel.
@@ -263,7 +270,12 @@ pub(crate) fn relinked(
     let drivers = prove::each(&manifest.drivers, observer, |driver| {
         let assembly = driver.link(manifest, tuned)?;
         for code in &assembly {
-            driver.prove_code(manifest, &Image::from(&code.routine), &prover)?;
+            driver.prove_code(
+                manifest,
+                &Image::from(&code.routine),
+                code.target.cpu,
+                &prover,
+            )?;
         }
         Ok(DriverFunction {
             assembly,

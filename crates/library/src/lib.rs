@@ -9,6 +9,7 @@ mod build;
 pub mod check;
 mod compilers;
 pub mod drivers;
+mod edits;
 mod error;
 mod fastest;
 pub mod folder;

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use field::Layout;
 use ir::{Operation, Program};
 use rayon::prelude::*;
-use search::Target;
-use x86::{Claim, Routine};
+use search::{Cpu, Target};
+use x86::{Claim, Image, Routine};
 
 use crate::manifest::{Function, Manifest};
 use crate::{Error, Event, Observer};
@@ -30,6 +30,17 @@ pub(crate) fn program(
         .map_err(|cause| unproved(operation, "word program", cause))
 }
 
+/// Fails if the code has an instruction that its target's processors may lack.
+pub(crate) fn fits(function: &str, image: &Image, cpu: Cpu) -> Result<(), Error> {
+    match image.decode().extension_beyond(cpu == Cpu::Adx) {
+        None => Ok(()),
+        Some(extension) => Err(Error::Unproved {
+            function: format!("{function} (assembly)"),
+            cause: format!("it needs {extension}, which its target's processors may lack"),
+        }),
+    }
+}
+
 /// Proves that machine code is the operation.
 pub(crate) fn routine(
     layout: &Layout,
@@ -39,9 +50,8 @@ pub(crate) fn routine(
 ) -> Result<(), Error> {
     let claim = Claim::Operation(&layout.representation, operation);
     let proof = verify::prove_routine(routine, target.abi, claim);
-    proof
-        .map(drop)
-        .map_err(|cause| unproved(operation, "assembly", cause))
+    proof.map_err(|cause| unproved(operation, "assembly", cause))?;
+    fits(operation.name(), &Image::from(routine), target.cpu)
 }
 
 /// Proves every form of a stored function.

@@ -175,10 +175,10 @@ impl<'a> Tuner<'a> {
     }
 
     /// Searches each job in turn. Its winner is the fastest finalist that `prove` accepts.
-    pub fn run(
+    pub fn run<E: std::fmt::Display>(
         mut self,
         jobs: &[Job],
-        prove: impl Fn(usize, &Routine) -> Result<(), verify::Failure>,
+        prove: impl Fn(usize, &Routine) -> Result<(), E>,
     ) -> Result<Vec<Option<Winner>>, Error> {
         let total: u32 = jobs.iter().map(|job| job.weight).sum();
         let mut later = total;

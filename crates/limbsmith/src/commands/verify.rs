@@ -144,7 +144,7 @@ fn report(
         for group in findings.chunk_by(|a, b| a.place == b.place) {
             text += &format!("proved: {} functions in {}\n", group.len(), group[0].place);
         }
-        text += "Every source file is covered by these proofs.\n";
+        text += "Every source file that limbsmith wrote here is covered by these proofs.\n";
     } else {
         text += &format!("\n{name}: {verdict}\n  help: {help}\n");
     }

@@ -99,3 +99,28 @@ fn replay_names_what_it_lacks() {
         .output();
     assert!(printed(2, without_coq.unwrap()).contains("install Coq"));
 }
+
+#[test]
+fn what_a_linker_may_rearrange_is_not_proved() {
+    let scratch = Scratch::new();
+    let add = |binding: &str, modulus: &str| {
+        format!(
+            ".{binding} f\nf: mov (%rsi), %rax\nadd (%rdx), %rax\nmov %rax, %rcx\nsub {modulus}(%rip), %rcx\n\
+             cmovae %rcx, %rax\nmov %rax, (%rdi)\nret\n\
+             .section .rodata.cst8, \"aM\", @progbits, 8\n.quad 5, 7\nfive: .quad 5\np: .quad 13\n"
+        )
+    };
+    let verify = |code, file| {
+        scratch.expect(
+            code,
+            &format!("verify {file} --symbol f --field 13 --repr canonical --op add"),
+        )
+    };
+    scratch.write("right.s", &add("globl", "p"));
+    verify(0, "right.s");
+    scratch.write("across.s", &add("globl", "five+8"));
+    assert!(verify(3, "across.s").contains("the linker may part them"));
+    scratch.write("weak.s", &add("weak", "five"));
+    scratch.shell("cc -c weak.s right.s && ar rc both.a weak.o right.o");
+    assert!(verify(2, "both.a").contains("several definitions"));
+}

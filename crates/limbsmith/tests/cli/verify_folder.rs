@@ -106,3 +106,31 @@ fn the_code_is_checked_inside_a_linked_binary() {
     );
     scratch.expect(2, "verify out --object none");
 }
+
+#[test]
+fn an_edit_that_other_builds_would_see_differently_is_undecided() {
+    for new in [
+        "#ifdef __OPTIMIZE__\n\tret\n#endif\n\tendbr64",
+        "\t.weak f_add\n\tendbr64",
+    ] {
+        let scratch = library();
+        scratch.edit("out/f.S", "\nf_add:", "\tendbr64", new);
+        assert!(
+            scratch
+                .expect(3, "verify out")
+                .contains("only edits of instructions")
+        );
+    }
+}
+
+#[test]
+fn baseline_code_may_not_need_an_extension() {
+    let scratch = Scratch::with_library(FIELD, "--ops add --cpu baseline");
+    scratch.edit(
+        "out/f.S",
+        "\nf_add:",
+        "\tret",
+        "\trorx $1, %rax, %rax\n\tret",
+    );
+    assert!(scratch.expect(3, "verify out").contains("needs BMI2"));
+}

@@ -173,7 +173,7 @@ impl<'a> Binary<'a> {
                 name: format!("{prefix}{name}"),
                 address: 0,
                 bytes: section.data(LE, file)?,
-                executable: has(elf::SHF_EXECINSTR),
+                executable: has(elf::SHF_EXECINSTR) && !has(elf::SHF_MERGE),
                 writable: has(elf::SHF_WRITE) && !after_relocation,
                 alignment: 1
                     << section

@@ -133,7 +133,6 @@ struct Symbol {
     indirect: bool,
 }
 
-/// In order of precedence.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Binding {
     Global,
@@ -250,13 +249,18 @@ impl<'a> Binary<'a> {
         }
     }
 
-    /// The definitions with the strongest binding.
+    /// The exported definitions, or else the local ones. A weak one counts beside a strong one, since
+    /// a linker takes whichever member of an archive it meets first.
     fn definitions(&self, name: &[u8]) -> Vec<Symbol> {
         let mut symbols = self.symbols.get(name).cloned().unwrap_or_default();
         symbols.sort();
         symbols.dedup();
-        let strongest = symbols.first().map(|symbol| symbol.binding);
-        symbols.retain(|symbol| Some(symbol.binding) == strongest);
+        if symbols
+            .iter()
+            .any(|symbol| symbol.binding != Binding::Local)
+        {
+            symbols.retain(|symbol| symbol.binding != Binding::Local);
+        }
         symbols
     }
 

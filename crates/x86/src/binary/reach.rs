@@ -81,6 +81,25 @@ impl Binary<'_> {
         }
     }
 
+    /// The place at a distance from a symbol. A linker moves each entry of a mergeable section on its
+    /// own, so there the distance must stay within the symbol's entry.
+    fn displaced(&self, symbol: Place, distance: i64) -> Result<Place, Obstacle> {
+        let (region, place) = (&self.regions[symbol.region], symbol.plus(distance));
+        let entry = |place: Place| {
+            region
+                .entry_size
+                .map(|size| place.offset.div_euclid(size as i64))
+        };
+        if entry(place) == entry(symbol) {
+            Ok(place)
+        } else {
+            Err(format!(
+                "it reaches from one entry of {} into another, and the linker may part them",
+                region.name
+            ))
+        }
+    }
+
     /// What a pointer at this place points to, if nothing but the linker ever sets it.
     fn pointer_at(&self, slot: Place) -> Option<Result<Place, Obstacle>> {
         let region = &self.regions[slot.region];
@@ -98,7 +117,7 @@ impl Binary<'_> {
             kind => kind == Kind::JumpSlot && self.is_linked(),
         };
         (offset == slot.offset && is_final)
-            .then(|| Ok(self.resolve(relocation)?.plus(relocation.addend)))
+            .then(|| self.displaced(self.resolve(relocation)?, relocation.addend))
     }
 
     fn name_of(&self, place: Place) -> String {
@@ -338,11 +357,13 @@ impl Linker<'_, '_> {
         let target = binary.resolve(relocation)?;
         match (field, relocation.kind) {
             (Field::Branch | Field::RipRelative, Kind::Relative) => {
-                Ok(Some((field, target.plus(beyond), false)))
+                Ok(Some((field, binary.displaced(target, beyond)?, false)))
             }
-            (Field::Direct | Field::Immediate, Kind::Absolute) => {
-                Ok(Some((field, target.plus(relocation.addend), false)))
-            }
+            (Field::Direct | Field::Immediate, Kind::Absolute) => Ok(Some((
+                field,
+                binary.displaced(target, relocation.addend)?,
+                false,
+            ))),
             (Field::RipRelative, Kind::ThroughSlot) if beyond == 0 => {
                 Ok(Some((field, target, true)))
             }

@@ -118,6 +118,25 @@ fn referenced(segment: &Segment, references: &[u64]) -> Vec<Segment> {
 }
 
 impl Decoded {
+    /// The first extension of x86-64 that the code needs, beyond BMI and ADX if those are allowed.
+    pub fn extension_beyond(&self, adx_allowed: bool) -> Option<String> {
+        use iced_x86::CpuidFeature::*;
+        let is_allowed = |feature: &&iced_x86::CpuidFeature| match feature {
+            BMI1 | BMI2 | ADX => adx_allowed,
+            // A processor without CET takes `endbr64` for a no-op.
+            INTEL8086 | INTEL186 | INTEL286 | INTEL386 | INTEL486 | X64 | CMOV | SSE | SSE2
+            | MULTIBYTENOP | CET_IBT => true,
+            _ => false,
+        };
+        let mut features = self
+            .instructions
+            .values()
+            .flat_map(Instruction::cpuid_features);
+        features
+            .find(|feature| !is_allowed(feature))
+            .map(|feature| format!("{feature:?}"))
+    }
+
     /// The instruction at this address in Intel's syntax, unless no code was found there.
     pub fn text_at(&self, address: u64) -> Option<String> {
         let mut formatter = IntelFormatter::new();
