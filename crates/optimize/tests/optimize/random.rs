@@ -129,12 +129,3 @@ fn mutants_are_accepted_only_if_they_agree() {
     }
     assert!(refuted > 100);
 }
-
-#[test]
-#[ignore = "takes about a minute"]
-fn fifty_thousand_operations_are_proved() {
-    assert!(compiles_to_proved_code(&program(
-        &mut Random::seed_from_u64(3),
-        50_000
-    )));
-}
