@@ -118,17 +118,17 @@ impl Prover<'_> {
         !self.system.is_used[q] && !self.is_resolved(q)
     }
 
-    /// The dropped quotients that no sample changes, but that are not known to be constant.
+    /// The dropped quotients that no sample changes, but that may differ in the present case.
     pub fn suspect_carries(&self) -> impl Iterator<Item = Var> {
         let divisions =
             (0..self.system.definitions.len()).filter(|&index| self.system.is_live(index));
-        divisions.map(quotient).filter(|&q| {
-            let is_constant = || {
-                self.samples
-                    .constant(self.samples.all(), &Poly::var(q))
-                    .is_some()
-            };
-            self.system.divisor(q).is_some() && self.is_dropped(q) && is_constant()
+        let dropped = divisions
+            .map(quotient)
+            .filter(|&q| self.system.divisor(q).is_some() && !self.system.is_used[q]);
+        dropped.filter(|&q| {
+            let usual = self.samples.constant(self.samples.all(), &Poly::var(q));
+            let range = self.range(q);
+            usual.is_some_and(|usual| !self.is_resolved(q) || range.is_point() && range.lo != usual)
         })
     }
 
