@@ -25,20 +25,31 @@ fn portable(layout: &Layout, plan: &Plan) -> Driver {
     drivers::portable(layout, plan, library).unwrap()
 }
 
-fn kernels(layout: &Layout, plan: &Plan, script: &Script, abi: Abi) -> Vec<Routine> {
-    let target = Target {
-        abi,
-        cpu: Cpu::Baseline,
-        ..Target::default()
+/// Each convention is tried with one instruction set.
+fn target(abi: Abi) -> (Target, Style) {
+    let (cpu, style) = match abi {
+        Abi::Sysv => (Cpu::Adx, Style::Adx),
+        Abi::Win64 => (Cpu::Baseline, Style::Baseline),
     };
+    (
+        Target {
+            abi,
+            cpu,
+            ..Target::default()
+        },
+        style,
+    )
+}
+
+fn kernels(layout: &Layout, plan: &Plan, script: &Script, abi: Abi) -> Vec<Routine> {
+    let (target, style) = target(abi);
     let kernels = script
         .kernels
         .iter()
         .map(|(role, contract)| match (role, plan) {
             (Role::JumpSteps, Plan::BernsteinYang(safegcd)) => x86::jump_routine(safegcd, abi),
             _ => {
-                let program =
-                    drivers::variants(layout, plan, *role, Style::Baseline).swap_remove(0);
+                let program = drivers::variants(layout, plan, *role, style).swap_remove(0);
                 search::compile(&program, &contract.signature, &target).unwrap()
             }
         });
@@ -124,10 +135,7 @@ fn exercise(layout: &Layout, plan: &Plan, abi: Option<Abi>, operands: &[UBig]) {
         .prove_code(&Image::from(&routine).decode(), abi, held, plan)
         .map(drop)
         .unwrap_or_else(blame);
-    if !search::host_runs(&Target {
-        cpu: Cpu::Baseline,
-        ..Target::default()
-    }) {
+    if !search::host_runs(&target(abi).0) {
         return;
     }
     let code = Executable::new(&routine, abi).unwrap();
