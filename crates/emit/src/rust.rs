@@ -68,8 +68,9 @@ impl Dialect for Rust {
         }
     }
 
-    fn define(&self, name: &str, _bits: u32, expression: &str) -> String {
-        format!("let {name} = {expression};")
+    /// Without the type, Clippy follows each variable back to the inputs, in exponential time.
+    fn define(&self, name: &str, bits: u32, expression: &str) -> String {
+        format!("let {name}: u{bits} = {expression};")
     }
 
     fn define_pair(&self, pair: Pair, w: u32, to: [Target; 2], [a, b, c]: [&str; 3]) -> String {
