@@ -68,9 +68,9 @@ impl Dialect for Rust {
         }
     }
 
-    /// Without the type, Clippy follows each variable back to the inputs, in exponential time.
+    /// Clippy follows initializers back to the inputs in exponential time, so there are none.
     fn define(&self, name: &str, bits: u32, expression: &str) -> String {
-        format!("let {name}: u{bits} = {expression};")
+        format!("let {name}: u{bits}; {name} = {expression};")
     }
 
     fn define_pair(&self, pair: Pair, w: u32, to: [Target; 2], [a, b, c]: [&str; 3]) -> String {
