@@ -64,6 +64,12 @@ pub fn conjectures(
         for (y, other, other_step) in older.iter().rev().filter(is_wanted).take(MOST_TWINS) {
             let poly = &shifted.scaled(other_step) - &other.scaled(&step);
             let poly = poly.divided(&poly.content());
+            // Any two values that depend on one bit are affine images of each other. An alias with
+            // an odd factor would only block congruences modulo the word size.
+            let is_shift = |c: &IBig| c.trailing_zeros().is_some_and(|twos| is_unit(&(c >> twos)));
+            if !poly.linear_terms().all(|(_, c)| is_shift(c)) {
+                continue;
+            }
             let modulus_of = |z: Var| {
                 let m = system.divisor(z).filter(|_| !is_quotient(z))?;
                 Some(m * poly.coefficient(Monomial::of(z))?.abs())

@@ -50,6 +50,14 @@ fn words_of_32_bits() {
 }
 
 #[test]
+fn a_reduction_whose_rounds_take_only_two_values() {
+    let layout = &layouts("2^1023+1155", 64)[0];
+    let contract = Contract::of(&layout.representation, Operation::FromU64);
+    let variant = &variants(layout, Operation::FromU64, Style::Portable)[0];
+    assert_proved(&variant.program, &contract, "from_u64");
+}
+
+#[test]
 fn the_certificate_depends_only_on_the_problem() {
     let layout = &layouts("p256", 64)[0];
     let program = &variants(layout, Operation::Mul, Style::Adx)[0].program;
