@@ -1,8 +1,8 @@
 (** The checkers of drivers can accept, and can refuse. *)
 
-From Coq Require Import ZArith Znumtheory List.
-From Limbsmith Require Import Word.Program Meets.Certificate Field.Representation.
-From Limbsmith Require Import Machine.Map Machine.Instruction Machine.Call Checker.
+From Coq Require Import ZArith Znumtheory List Lia ZifyBool.
+From Limbsmith Require Import Word.Table Word.Program Meets.Certificate Field.Representation.
+From Limbsmith Require Import Machine.Map Machine.Instruction Machine.State Machine.Call Checker.
 From Limbsmith Require Import Drivers.Script Drivers.Chain Drivers.Safegcd Drivers.Plan Drivers.Linkage.
 Import ListNotations.
 Local Open Scope Z_scope.
@@ -36,6 +36,44 @@ Proof. now vm_compute. Qed.
 
 Example wrong_kernel_refused : check_driver_code system_v (copying (Immediate 1)) three by_copying [by_cancelling] = None.
 Proof. now vm_compute. Qed.
+
+(** * A call of that inversion *)
+
+Definition an_inversion : Call.call :=
+  Call.Call system_v
+    (Process (copying (Gpr rax)) 4096 [] [Mapping 904 104 true; Mapping 2000 8 true; Mapping 3000 8 false])
+    (driver_signature three (operation_of by_copying)) 96 1000 (fun i => 2000 + 1000 * Z.of_N i).
+
+Definition before_it : State.state :=
+  State.State 4096 (insert (insert (insert empty_table rsp 1000) rdi 2000) rsi 3000) empty_table empty_table [].
+
+Lemma blocks_of_an_inversion writes b offset :
+  within an_inversion writes b offset ->
+  (b = Stack /\ -96 <= offset < 8) \/ (b = Call.Argument 0 /\ 0 <= offset < 8)
+  \/ (b = Call.Argument 1 /\ 0 <= offset < 8 /\ writes = false).
+Proof.
+  intros [Hoffset Hwrites]. destruct b as [|i|n]; cbn in Hoffset, Hwrites; unfold item in Hoffset, Hwrites.
+  - auto.
+  - destruct (N.to_nat i) as [|[|[]]] eqn:Hi; cbn in Hoffset, Hwrites; [| |lia..].
+    + replace i with 0%N by lia. auto.
+    + replace i with 1%N by lia. destruct writes; [now specialize (Hwrites eq_refl) | auto].
+  - destruct (N.to_nat n); cbn in Hoffset; lia.
+Qed.
+
+Example the_inversion_is_callable : callable an_inversion before_it.
+Proof.
+  split; try reflexivity.
+  - intros i how. unfold item. destruct (N.to_nat i) as [|[|[]]] eqn:Hi; [| |discriminate..]; intros [= <-].
+    + now replace i with 0%N by lia.
+    + now replace i with 1%N by lia.
+  - intros n d. unfold item. now destruct (N.to_nat n).
+  - intros writes b offset [[-> Hoffset] | [[-> Hoffset] | [-> Hoffset]]]%blocks_of_an_inversion; unfold permits;
+      cbn [an_inversion block_address process_of stack_pointer Call.pointer mappings existsb mapping_start mapping_size mapping_writable];
+      lia.
+  - intros b offset b' offset' Hb%blocks_of_an_inversion Hb'%blocks_of_an_inversion.
+    destruct Hb as [[-> Hb] | [[-> Hb] | [-> Hb]]], Hb' as [[-> Hb'] | [[-> Hb'] | [-> Hb']]];
+      cbn [an_inversion block_address stack_pointer Call.pointer]; auto; lia.
+Qed.
 
 (** * A prime of 61 bits needs 141 division steps *)
 
