@@ -12,10 +12,13 @@ use rand::{Rng, seq::SliceRandom};
 use crate::contender::{CLOCK, Cell, Loop, State};
 
 const BATCH: Duration = Duration::from_micros(60);
-const ROUNDS: usize = 1501;
+const ROUNDS: usize = 2001;
 
 /// A round counts if its probe is within this factor of the fastest probes.
 const UNSHARED: f64 = 1.1;
+
+/// And if its clock is within this factor of the fastest clocks.
+const STEADY: f64 = 1.03;
 
 /// The cost of one operation.
 #[derive(Clone, Copy, Debug)]
@@ -57,19 +60,21 @@ pub fn race(
         for &i in &order {
             seconds[i] = time(all[i], batches[i]).as_secs_f64() / batches[i] as f64;
         }
-        let cycle = seconds[loops.len()] / f64::from(CLOCK.operations);
-        seconds.iter().map(|seconds| seconds / cycle).collect()
+        seconds
     };
     let mut rounds: Vec<Vec<f64>> = (0..ROUNDS).map(round).collect();
-    let probe = loops.len() + 1;
-    rounds.sort_by(|a, b| a[probe].total_cmp(&b[probe]));
-    // The very fastest are rounds whose clock was interrupted.
-    let typical = rounds[ROUNDS / 20][probe];
-    rounds.retain(|round| (typical / UNSHARED..=typical * UNSHARED).contains(&round[probe]));
+    let (clock, probe) = (loops.len(), loops.len() + 1);
+    // A busy sibling slows the clock's chain too, so each is judged by its own time.
+    for (gauge, tolerance) in [(probe, UNSHARED), (clock, STEADY)] {
+        rounds.sort_by(|a, b| a[gauge].total_cmp(&b[gauge]));
+        let typical = rounds[rounds.len() / 20][gauge];
+        rounds.retain(|round| round[gauge] <= typical * tolerance);
+    }
+    let scale = f64::from(CLOCK.operations) / f64::from(cell.operations);
     let each = |i: usize| {
         rounds
             .iter()
-            .map(|round| round[i] / f64::from(cell.operations))
+            .map(|round| scale * round[i] / round[clock])
             .collect()
     };
     (0..loops.len()).map(each).map(summarize).collect()
