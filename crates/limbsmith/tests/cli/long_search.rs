@@ -25,11 +25,14 @@ fn endless_search(scratch: &Scratch) -> Child {
     child
 }
 
-fn saved_evals(scratch: &Scratch) -> u64 {
+/// The candidates and the whole seconds that the saved search has spent.
+fn saved_effort(scratch: &Scratch) -> (u64, f64) {
     let state: Value = serde_json::from_str(&scratch.read(STATE)).unwrap();
-    state["jobs"]["mul"]["search"]["evaluations"]
-        .as_u64()
-        .unwrap()
+    let search = &state["jobs"]["mul"]["search"];
+    (
+        search["evaluations"].as_u64().unwrap(),
+        search["elapsed"]["secs"].as_f64().unwrap(),
+    )
 }
 
 #[test]
@@ -59,11 +62,15 @@ fn a_killed_search_changes_nothing_and_resumes() {
             .expect(2, "build 17 -o out --resume")
             .contains("something else")
     );
-    let budget = saved_evals(&scratch) + 10;
+    let (evals, spent) = saved_effort(&scratch);
+    let budget = evals + 10;
     let built = scratch.json(0, &format!("{BUILD} -o out --resume --evals {budget}"));
     assert_eq!(built["searched"][0]["evals"], budget);
     let seconds = built["searched"][0]["seconds"].as_f64();
-    assert!(seconds >= Some(1.0), "the first run's time is carried over");
+    assert!(
+        seconds >= Some(spent),
+        "the first run's time is carried over"
+    );
 }
 
 #[test]
