@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use verify::foreign::{Verdict, judge};
-use x86::{Binary, Claim, LoadError};
+use x86::{Binary, Claim, Image, LoadError};
 
 use crate::manifest::{self, Code, Manifest};
 use crate::{Error, Observer, edits, print, prove, stored};
@@ -97,7 +97,42 @@ pub fn check(
     Ok(checked)
 }
 
+impl Change {
+    /// What was edited in a `.S` file that assembling it here cannot vouch for, if anything was.
+    pub fn beyond_instructions(printed: &emit::File, edited: &str) -> Option<Change> {
+        let line = edits::beyond_instructions(&printed.text, edited)?;
+        let reason = "only edits of instructions and constants can be checked";
+        Some(Change {
+            file: printed.path.clone(),
+            reason: format!("{reason}, and this is none: {line:.80}"),
+        })
+    }
+}
+
 impl Finding {
+    /// The finding for a verdict on code. Proved code must also keep to `cpu`, if there is one.
+    pub fn judged(
+        name: &str,
+        symbol: String,
+        place: &str,
+        verdict: Verdict,
+        image: &Image,
+        cpu: Option<search::Cpu>,
+    ) -> Finding {
+        match verdict {
+            Verdict::Proved(_) => Finding::of(
+                symbol,
+                place,
+                cpu.map_or(Ok(()), |cpu| prove::fits(name, image, cpu)),
+            ),
+            fault => Finding {
+                symbol,
+                place: place.into(),
+                fault: Some(fault),
+            },
+        }
+    }
+
     fn of(symbol: String, place: &str, outcome: Result<(), Error>) -> Finding {
         let fault = outcome.err().map(|error| Verdict::Unproved(error.cause()));
         Finding {
@@ -144,13 +179,8 @@ impl Checked {
             match stored::read_text(&path) {
                 Ok(text) if text == file.text => {}
                 Ok(text) if file.path == print::assembly_path(&self.manifest) => {
-                    if let Some(line) = edits::beyond_instructions(&file.text, &text) {
-                        let reason = "only edits of instructions and constants can be checked";
-                        self.changed(
-                            &file.path,
-                            format!("{reason}, and this is none: {line:.80}"),
-                        );
-                    }
+                    self.changes
+                        .extend(Change::beyond_instructions(file, &text));
                     match in_binary(&self.manifest, &path, &file.path, observer) {
                         Ok(findings) => {
                             self.findings.extend(findings);
@@ -222,22 +252,16 @@ fn in_binary(
     let mut findings = prove::each(
         &functions,
         observer,
-        |(function, operation, symbol, cpu)| match judge(
-            function,
-            abi,
-            Claim::Operation(representation, *operation),
-        ) {
-            Verdict::Proved(_) => {
-                let fits = cpu.map_or(Ok(()), |cpu| {
-                    prove::fits(operation.name(), &function.image, cpu)
-                });
-                Finding::of(symbol.clone(), place, fits)
-            }
-            fault => Finding {
-                symbol: symbol.clone(),
-                place: place.into(),
-                fault: Some(fault),
-            },
+        |(function, operation, symbol, cpu)| {
+            let verdict = judge(function, abi, Claim::Operation(representation, *operation));
+            Finding::judged(
+                operation.name(),
+                symbol.clone(),
+                place,
+                verdict,
+                &function.image,
+                *cpu,
+            )
         },
     );
     let prover = verify::DriverProver::default();

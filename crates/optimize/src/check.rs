@@ -1,14 +1,14 @@
 //! Checks an optimized function's files as they are now.
 //!
 //! The record's code is proved, and printed again. A file that equals what is printed is thereby
-//! covered. A `.S` file that differs is assembled, and judged as anyone's would be.
+//! covered. A `.S` file that differs is assembled, and judged as anyone's would be, provided that
+//! only its instructions differ.
 
 use std::path::Path;
 
 use library::check::{Change, Finding};
 use library::{Error, stored};
 use verify::against::judge_against;
-use verify::foreign::Verdict;
 use x86::{Binary, Function, Image, LoadError};
 
 use crate::{Record, print};
@@ -55,12 +55,10 @@ impl Checked {
             &source.contract(),
             &source.program,
         );
-        let is_proved = matches!(verdict, Verdict::Proved(_));
-        self.findings.push(Finding {
-            symbol: source.name.clone(),
-            place,
-            fault: (!is_proved).then_some(verdict),
-        });
+        let (name, cpu) = (&source.name, Some(record.target.cpu));
+        let finding = Finding::judged(name, name.clone(), &place, verdict, &function.image, cpu);
+        let is_proved = finding.fault.is_none();
+        self.findings.push(finding);
         is_proved
     }
 
@@ -69,8 +67,10 @@ impl Checked {
             let path = folder.join(&file.path);
             let reason = match stored::read_text(&path) {
                 Ok(text) if text == file.text => continue,
-                Ok(_) if file.path.ends_with(".S") => match load(&path, record) {
+                Ok(text) if file.path.ends_with(".S") => match load(&path, record) {
                     Ok(edited) => {
+                        self.changes
+                            .extend(Change::beyond_instructions(&file, &text));
                         self.judge(record, &edited, file.path);
                         continue;
                     }

@@ -134,3 +134,27 @@ fn baseline_code_may_not_need_an_extension() {
     );
     assert!(scratch.expect(3, "verify out").contains("needs BMI2"));
 }
+
+#[test]
+fn an_optimized_function_has_the_same_limits_on_edits() {
+    let scratch = Scratch::new();
+    let array = |name| json!([{ "datatype": "u64[1]", "name": name }]);
+    let copy = json!({ "datatype": "u64", "name": ["out1[0]"], "operation": "=", "arguments": ["arg1[0]"] });
+    let source = json!({ "operation": "f", "arguments": array("arg1"), "returns": array("out1"), "body": [copy] });
+    scratch.write("f.json", &source.to_string());
+    scratch.expect(0, "optimize f.json --evals 0 --cpu baseline -o out");
+    let original = scratch.read("out/f.S");
+    for (code, new, message) in [
+        (0, "\tnop\n\tret", "proved"),
+        (
+            3,
+            "#ifdef __OPTIMIZE__\n\tud2\n#endif\n\tret",
+            "only edits of instructions",
+        ),
+        (3, "\trorx $1, %rax, %rax\n\tret", "needs BMI2"),
+    ] {
+        scratch.write("out/f.S", &original);
+        scratch.edit("out/f.S", "\nf:", "\tret", new);
+        assert!(scratch.expect(code, "verify out").contains(message));
+    }
+}
