@@ -1,10 +1,14 @@
 //! Finds the source code of the libraries that the benchmarks compare with.
 
+mod sodium;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+
+pub use sodium::Sodium;
 
 /// The workspace's packages, as Cargo has fetched them.
 pub struct Sources(Value);
@@ -23,6 +27,11 @@ impl Sources {
         let manifest = package.and_then(|package| package["manifest_path"].as_str());
         let folder = manifest.and_then(|manifest| Path::new(manifest).parent());
         Ok(folder.with_context(|| format!("no crate {name}"))?.into())
+    }
+
+    /// PQClean's tree, which holds ML-KEM and Keccak.
+    pub fn pqclean(&self) -> Result<PathBuf> {
+        Ok(self.of("pqcrypto-mlkem")?.join("pqclean"))
     }
 
     /// The workspace's folder for build products.
