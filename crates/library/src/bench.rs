@@ -1,6 +1,7 @@
 //! Times stored libraries side by side, each beside its own unsearched code.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use ir::Operation;
 use search::Contender;
@@ -10,6 +11,9 @@ use crate::folder::Folder;
 use crate::manifest::{self, Manifest};
 use crate::timing::{self, Cycles, Recorded, rounded};
 use crate::{Error, Observer, improve, plan, prove, stored};
+
+/// How long the race takes: longer than a busy neighbour usually goes without a pause.
+const TIME: Duration = Duration::from_secs(3);
 
 /// One routine's timing.
 #[derive(Clone, Debug, Serialize)]
@@ -41,13 +45,7 @@ pub fn bench(
         prove::all(&manifest, observer).map(|()| manifest)
     };
     let mut manifests = folders.iter().map(proved).collect::<Result<Vec<_>, _>>()?;
-    let mut rows = Vec::new();
-    for operation in Operation::ALL
-        .into_iter()
-        .filter(|&operation| improve::weight(operation) > 0)
-    {
-        rows.extend(race(operation, folders, &mut manifests)?);
-    }
+    let rows = race(folders, &mut manifests)?;
     if rows.is_empty() {
         return Err(Error::Usage(
             "there is no assembly for mul, square, add or sub that this processor can run".into(),
@@ -62,47 +60,46 @@ pub fn bench(
     Ok(rows)
 }
 
-fn race(
-    operation: Operation,
-    folders: &[PathBuf],
-    manifests: &mut [Manifest],
-) -> Result<Vec<Row>, Error> {
+/// All functions are timed in one race, so that each has the whole of it to meet a free core.
+fn race(folders: &[PathBuf], manifests: &mut [Manifest]) -> Result<Vec<Row>, Error> {
     let (mut contenders, mut entrants) = (Vec::new(), Vec::new());
     for (folder, manifest) in folders.iter().zip(manifests) {
-        let signature = manifest.contract(operation).signature;
-        let functions = manifest
-            .functions
-            .iter_mut()
-            .filter(|function| function.name == operation);
-        let codes = functions.flat_map(|function| &mut function.assembly);
-        for code in codes.filter(|code| search::host_runs(&code.target)) {
-            let variants = field::variants(&manifest.layout, operation, plan::style(&code.target));
-            let start = search::compile(&variants[0].program, &signature, &code.target)?;
-            contenders.extend(
-                [&code.routine, &start]
-                    .map(|routine| Contender::new(routine, &signature, code.target.abi)),
-            );
-            entrants.push((folder, manifest.search.objective, code));
+        let signatures: Vec<_> = (manifest.functions.iter())
+            .map(|function| manifest.contract(function.name).signature)
+            .collect();
+        for (function, signature) in manifest.functions.iter_mut().zip(signatures) {
+            let operation = function.name;
+            let codes = function.assembly.iter_mut();
+            let is_timed = |target: &_| improve::weight(operation) > 0 && search::host_runs(target);
+            for code in codes.filter(|code| is_timed(&code.target)) {
+                let style = plan::style(&code.target);
+                let variants = field::variants(&manifest.layout, operation, style);
+                let start = search::compile(&variants[0].program, &signature, &code.target)?;
+                contenders.extend(
+                    [&code.routine, &start]
+                        .map(|routine| Contender::new(routine, &signature, code.target.abi)),
+                );
+                entrants.push((operation, folder, manifest.search.objective, code));
+            }
         }
     }
     if contenders.is_empty() {
         return Ok(Vec::new());
     }
-    let timings = timing::race(&contenders)?;
-    let rows =
-        entrants
-            .into_iter()
-            .zip(timings.chunks(2))
-            .map(|((folder, objective, code), pair)| {
-                code.record(Recorded::here(pair[0]));
-                Row {
-                    folder: folder.display().to_string(),
-                    function: code.label(operation.name()),
-                    cycles: pair[0],
-                    start: pair[1],
-                    gain: rounded(pair[1].cost(objective) / pair[0].cost(objective)),
-                    reported_gain: code.search.as_ref().map(|measurement| measurement.gain),
-                }
-            });
-    Ok(rows.collect())
+    let timings = timing::race_for(&contenders, TIME)?;
+    let mut entrants: Vec<_> = entrants.into_iter().zip(timings.chunks(2)).collect();
+    entrants.sort_by_key(|((operation, ..), _)| Operation::ALL.iter().position(|o| o == operation));
+    let mut rows = Vec::new();
+    for ((operation, folder, objective, code), pair) in entrants {
+        code.record(Recorded::here(pair[0]));
+        rows.push(Row {
+            folder: folder.display().to_string(),
+            function: code.label(operation.name()),
+            cycles: pair[0],
+            start: pair[1],
+            gain: rounded(pair[1].cost(objective) / pair[0].cost(objective)),
+            reported_gain: code.search.as_ref().map(|measurement| measurement.gain),
+        });
+    }
+    Ok(rows)
 }

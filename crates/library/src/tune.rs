@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use field::Variant;
 use ir::Signature;
-use search::{Budget, Finalist, Objective, Outcome, Settings, Stop, Target};
+use search::{Budget, Finalist, Floor, Objective, Outcome, Settings, Stop, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use x86::Routine;
@@ -24,6 +24,9 @@ const STATE_FORMAT: u32 = 1;
 
 /// The most searching that a crash can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+
+/// The longest wait for a free core after a search. It is also at most a twelfth of the search.
+const MOST_PATIENCE: Duration = Duration::from_secs(5);
 
 /// A machine on which two copies of one routine differ by more than this is noisy.
 const NOISY: f64 = 0.02;
@@ -111,6 +114,7 @@ pub struct Tuner<'a> {
     state: State,
     saved: Instant,
     has_failed_to_save: bool,
+    floor: Floor,
 }
 
 impl<'a> Tuner<'a> {
@@ -155,6 +159,7 @@ impl<'a> Tuner<'a> {
             state,
             saved: Instant::now(),
             has_failed_to_save: false,
+            floor: Floor::default(),
         };
         Ok(targets.iter().any(search::host_runs).then_some(tuner))
     }
@@ -182,13 +187,21 @@ impl<'a> Tuner<'a> {
     ) -> Result<Vec<Option<Winner>>, Error> {
         let total: u32 = jobs.iter().map(|job| job.weight).sum();
         let mut later = total;
-        let (mut winners, mut shared) = (Vec::new(), 0.0);
-        for (index, job) in jobs.iter().enumerate() {
+        let (mut outcomes, mut shared) = (Vec::new(), 0.0);
+        let began = Instant::now();
+        for job in jobs {
             later -= job.weight;
             let [share, later] =
                 [job.weight, later].map(|weight| f64::from(weight) / f64::from(total));
             let outcome = self.search(job, share, later)?;
             shared += share * outcome.shared;
+            outcomes.push(outcome);
+            self.confirm(jobs, &mut outcomes, began.elapsed() / 500)?;
+        }
+        let (ended, patience) = (Instant::now(), (began.elapsed() / 12).min(MOST_PATIENCE));
+        while ended.elapsed() < patience && !self.confirm(jobs, &mut outcomes, patience / 50)? {}
+        let mut winners = Vec::new();
+        for (index, (job, outcome)) in jobs.iter().zip(&outcomes).enumerate() {
             let is_proved = |finalist: &&Finalist| match prove(index, &finalist.routine) {
                 Ok(()) => true,
                 Err(error) => {
@@ -200,7 +213,7 @@ impl<'a> Tuner<'a> {
                 }
             };
             let winner = outcome.finalists.iter().find(is_proved);
-            winners.push(winner.map(|finalist| self.winner(job, &outcome, finalist)));
+            winners.push(winner.map(|finalist| self.winner(job, outcome, finalist)));
         }
         let noises = winners
             .iter()
@@ -218,6 +231,25 @@ impl<'a> Tuner<'a> {
         Ok(winners)
     }
 
+    /// Times again each outcome that has not met a free core. Returns whether there was none.
+    fn confirm(
+        &mut self,
+        jobs: &[Job],
+        outcomes: &mut [Outcome],
+        time: Duration,
+    ) -> Result<bool, Error> {
+        let mut is_done = true;
+        for (job, outcome) in jobs.iter().zip(outcomes) {
+            if !outcome.is_confirmed(self.floor) && !self.observer.is_interrupted() {
+                let function = (&job.signature, job.target.abi);
+                let time = time.min(MOST_PATIENCE / 50);
+                outcome.confirm(function, self.search.objective, time, &mut self.floor)?;
+                is_done = false;
+            }
+        }
+        Ok(is_done)
+    }
+
     /// Spends `share` of the budget on a job, which leaves `later` of it for those that follow.
     fn search(&mut self, job: &Job, share: f64, later: f64) -> Result<Outcome, Error> {
         let time = self.search.time();
@@ -231,6 +263,7 @@ impl<'a> Tuner<'a> {
             .map_or(0, |(index, _)| u64::from(index) << 40);
         let settings = Settings {
             resume: self.job_state(job).search.clone(),
+            floor: self.floor,
             ..Settings::new(self.search.objective, budget, self.search.seed ^ shard)
         };
         let programs: Vec<_> = job
@@ -262,6 +295,7 @@ impl<'a> Tuner<'a> {
             &mut report,
         )?;
         self.job_state(job).search = outcome.state.clone();
+        self.floor = outcome.floor;
         self.save();
         Ok(outcome)
     }

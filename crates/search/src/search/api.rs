@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use x86::Routine;
 
 use super::State;
-use crate::{Objective, Timing};
+use crate::{Floor, Objective, Timing};
 
 /// When a search ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +33,8 @@ pub struct Settings {
     pub bet_share: f64,
     /// Earlier findings about the same algorithms, in the same order.
     pub resume: State,
+    /// What an earlier search of this process has learnt about the core.
+    pub floor: Floor,
 }
 
 impl Settings {
@@ -45,6 +47,7 @@ impl Settings {
             bets: 12,
             bet_share: 0.7,
             resume: State::default(),
+            floor: Floor::default(),
         }
     }
 }
@@ -85,7 +88,7 @@ pub struct Finalist {
     pub algorithm: usize,
     /// Its code.
     pub routine: Routine,
-    /// Its speed, measured beside the other finalists after they were ranked.
+    /// Its speed on a free core if there was one, measured beside the other finalists after they were ranked.
     pub timing: Timing,
 }
 
@@ -105,7 +108,8 @@ pub struct Standing {
 #[derive(Clone, Debug)]
 pub struct Outcome {
     /// The best few routines, fastest first. The last is the start: what [`crate::compile`] gives
-    /// for the first algorithm. Nothing that was measured as slower is listed.
+    /// for the first algorithm. Nothing is listed that was measured as slower, on a free core
+    /// or on a shared one.
     pub finalists: Vec<Finalist>,
     /// One standing for each algorithm.
     pub standings: Vec<Standing>,
@@ -119,7 +123,11 @@ pub struct Outcome {
     pub noise: f64,
     /// The share of the time in which another hardware thread was seen to use the core.
     pub shared: f64,
-    /// What to save in order to resume or merge.
+    /// What it has learnt about the core, for the next search.
+    pub floor: Floor,
+    /// Whether the last measurement met a free core.
+    pub on_free_core: bool,
+    /// What to save in order to resume.
     pub state: State,
 }
 

@@ -14,6 +14,7 @@ use crate::generate::generate;
 use crate::graph::Graph;
 use crate::instruction::Listing;
 use crate::schedule::Schedule;
+use crate::timing::Core;
 use crate::{Error, Target};
 
 const fn heat(pairs: usize, limit: f64) -> Heat {
@@ -26,9 +27,9 @@ const MUTANT_HEATS: [Heat; 3] = [heat(2, 1.012), heat(3, 1.003), heat(5, 1.0005)
 const REVIEW_HEATS: [Heat; 8] = [const { heat(6, 1.008) }; 8];
 /// The mutants accepted between two reviews.
 const REVIEW_INTERVAL: u32 = 24;
-/// 1% more instructions must buy this many percent of time. A loop over one function hides what
-/// they cost in a cache that other code shares, and counting them has no noise.
-const SIZE_WEIGHT: f64 = 0.2;
+/// 1% more instructions must buy this many percent of time. A loop over one function on a free
+/// core hides what they cost in shared caches and issue slots, and counting them has no noise.
+const SIZE_WEIGHT: f64 = 0.25;
 
 /// One algorithm, ready to be scheduled.
 pub struct Algorithm<'a> {
@@ -48,8 +49,13 @@ pub struct Candidate {
 
 impl Candidate {
     fn handicap(&self, holder: &Candidate) -> f64 {
+        self.size_over(holder).powf(SIZE_WEIGHT)
+    }
+
+    /// How many times as many instructions it has.
+    pub fn size_over(&self, other: &Candidate) -> f64 {
         let size = |candidate: &Candidate| candidate.listing.instructions.len() as f64;
-        (size(self) / size(holder)).powf(SIZE_WEIGHT)
+        size(self) / size(other)
     }
 }
 
@@ -67,6 +73,8 @@ pub struct Climber<'a> {
     pub best: Candidate,
     current: Candidate,
     unreviewed: u32,
+    /// The state of the core in which its duels are fought.
+    core: Core,
     /// The best schedule's cycles when last measured, less the gains since.
     pub cycles: f64,
 }
@@ -85,7 +93,18 @@ impl<'a> Climber<'a> {
             current: best.clone(),
             best,
             unreviewed: 0,
+            core: Core::Free,
             cycles: f64::INFINITY,
+        }
+    }
+
+    /// A climber that goes on from this one's best schedule, on a core in this state.
+    pub fn fork(&self, core: Core) -> Self {
+        Climber {
+            current: self.best.clone(),
+            unreviewed: 0,
+            core,
+            ..self.clone()
         }
     }
 
@@ -124,10 +143,11 @@ impl<'a> Climber<'a> {
             examples,
             mutant.handicap(&self.current),
             &MUTANT_HEATS,
+            self.core,
             rng,
         )? {
             Verdict::Wrong => return Ok(Fate::Wrong),
-            Verdict::Slower => {}
+            Verdict::Slower | Verdict::Disturbed => {}
             Verdict::Passed(_) => {
                 self.current = mutant;
                 self.unreviewed += 1;
@@ -146,7 +166,9 @@ impl<'a> Climber<'a> {
         }
         let pair = [&self.current.routine, &self.best.routine];
         let handicap = self.current.handicap(&self.best);
-        match judge.duel(pair, &self.algorithm.examples, handicap, &REVIEW_HEATS, rng)? {
+        let examples = &self.algorithm.examples;
+        match judge.duel(pair, examples, handicap, &REVIEW_HEATS, self.core, rng)? {
+            Verdict::Disturbed => self.unreviewed = REVIEW_INTERVAL - 4,
             Verdict::Passed(ratio) if ratio * handicap < 0.999 => {
                 self.best = self.current.clone();
                 self.cycles *= ratio;

@@ -6,8 +6,8 @@ use ir::{Program, Signature};
 use rand::Rng;
 use x86::{Abi, Routine};
 
-use crate::timing::{Calls, Entrant, Harness, Stage};
-use crate::{Error, Objective, Timing, executable};
+use crate::timing::{Calls, Core, Entrant, Harness, Sentry, Stage, Timings};
+use crate::{Error, Floor, Objective, executable};
 
 /// The length of a batch in a duel, in ticks.
 const BATCH_TICKS: f64 = 6000.0;
@@ -47,6 +47,8 @@ pub enum Verdict {
     /// The challenger computes something else: a fault in the generator.
     Wrong,
     Slower,
+    /// The core did not stay in the state that the duel was for.
+    Disturbed,
     /// It passed every heat, and took this fraction of the holder's time.
     Passed(f64),
 }
@@ -59,6 +61,7 @@ pub struct Judge<'a> {
     harnesses: [Harness; 4],
     heats_run: usize,
     stage: Stage,
+    pub sentry: Sentry,
     /// The rounds in a batch, by [`Calls`].
     rounds: [u64; 2],
 }
@@ -70,6 +73,7 @@ impl<'a> Judge<'a> {
         abi: Abi,
         objective: Objective,
         typical: &Routine,
+        floor: Floor,
         rng: &mut impl Rng,
     ) -> Result<Self, Error> {
         let harnesses = std::array::from_fn(|padding| Harness::padded(signature, abi, padding));
@@ -90,6 +94,7 @@ impl<'a> Judge<'a> {
             harnesses,
             heats_run: 0,
             stage,
+            sentry: Sentry::new(floor, rng)?,
             rounds,
         })
     }
@@ -99,22 +104,25 @@ impl<'a> Judge<'a> {
         routines: &[&Routine],
         duration: Duration,
         rng: &mut impl Rng,
-    ) -> Result<Vec<Timing>, Error> {
+    ) -> Result<Timings, Error> {
         let harness = &self.harnesses[0];
         let entrants: Vec<_> = routines
             .iter()
             .map(|routine| Entrant { harness, routine })
             .collect();
-        self.stage.measure(&entrants, duration, rng)
+        self.stage
+            .measure(&entrants, duration, &mut self.sentry, rng)
     }
 
-    /// Tests the challenger, and times it against the holder. `handicap` multiplies its ratios.
+    /// Tests the challenger, and times it against the holder while the core is in this state.
+    /// `handicap` multiplies its ratios.
     pub fn duel(
         &mut self,
         [challenger, holder]: [&Routine; 2],
         examples: &Examples,
         handicap: f64,
         heats: &[Heat],
+        core: Core,
         rng: &mut impl Rng,
     ) -> Result<Verdict, Error> {
         let mut ratios = Vec::new();
@@ -134,7 +142,19 @@ impl<'a> Judge<'a> {
                 self.stage.time(0, calls, 1);
                 self.stage.time(1, calls, 1);
             }
-            ratios.extend((0..heat.pairs).map(|_| self.ratio(rng)));
+            let wanted = ratios.len() + heat.pairs;
+            let mut before = self.sentry.core();
+            for _ in 0..2 * heat.pairs {
+                if ratios.len() < wanted {
+                    let ratio = self.ratio(rng);
+                    let after = self.sentry.core();
+                    ratios.extend(([before, after] == [core; 2]).then_some(ratio));
+                    before = after;
+                }
+            }
+            if ratios.len() < wanted {
+                return Ok(Verdict::Disturbed);
+            }
             ratios.sort_by(f64::total_cmp);
             median = (ratios[(ratios.len() - 1) / 2] + ratios[ratios.len() / 2]) / 2.0;
             if median * handicap > heat.limit {

@@ -6,7 +6,9 @@
 //! measurement and reported by another.
 
 mod api;
+mod bet;
 mod climb;
+mod confirm;
 mod judge;
 mod mutate;
 mod state;
@@ -20,9 +22,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::compile::Starts;
 use crate::lower::lower;
-use crate::timing::Sentry;
-use crate::{Error, Family, Target, Timing, host_runs};
+use crate::timing::Timings;
+use crate::{Error, Family, Target, host_runs};
 pub use api::{Budget, Finalist, Outcome, Progress, Settings, Standing, Stop};
+use bet::{Bet, Ratios};
 use climb::{Algorithm, Climber, Fate};
 use judge::{Examples, Judge};
 use mutate::Mutator;
@@ -33,9 +36,17 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 /// A start that takes this many times as long as the best gets no bet.
 const HOPELESS: f64 = 1.35;
 /// The searched routines that are returned, at most.
-const FINALISTS: usize = 4;
-/// The share of the budget that each measurement of many routines takes.
-const MEASUREMENT_SHARE: f64 = 0.015;
+const FINALISTS: usize = 5;
+/// The share of the budget that each ranking takes, and the most seconds.
+const RANKING: (f64, f64) = (0.015, 0.4);
+/// The same for the two measurements at the end, which should meet the core in both its states.
+const FINAL: (f64, f64) = (0.04, 1.5);
+/// The rankings during the last bet's run, at which its two climbers meet.
+const MEETINGS: u32 = 3;
+/// A core that is free for less than this share of the time is taken to be always shared.
+const HARDLY_FREE: f64 = 0.01;
+/// A finalist may take this many times as long as the start on a shared core, where timings scatter.
+const SHARED_MARGIN: f64 = 1.01;
 /// The share of a time budget after which no further algorithm is prepared.
 const PREPARATION_SHARE: f64 = 0.4;
 /// About what a candidate takes, to size those measurements when the budget counts candidates.
@@ -92,22 +103,23 @@ pub fn search(
             target.abi,
             settings.objective,
             &start.best.routine,
+            settings.floor,
             &mut rng,
         )?,
-        sentry: Sentry::new(&mut rng)?,
         standings: vec![unranked; algorithms.len()],
         settings,
         stop,
         report,
         rng,
         start,
-        climbers,
+        bets: climbers.into_iter().map(Bet::new).collect(),
         retired: Vec::new(),
         began,
         reported: began,
         evaluations: settings.resume.evaluations,
         timed: 0,
         wrong: 0,
+        steps: [0; 2],
     };
     race.run()?;
     race.finish()
@@ -136,7 +148,9 @@ fn entries<'a>(
     }
     for saved in &resume.schedules {
         let fits = |algorithm: &&Algorithm| saved.schedule.fits(algorithm.graph);
-        if let Some(algorithm) = algorithms.get(saved.algorithm).filter(fits) {
+        // A later release may list the algorithms in another order.
+        let moved = || algorithms.iter().find(fits);
+        if let Some(algorithm) = algorithms.get(saved.algorithm).filter(fits).or_else(moved) {
             climbers.push(Climber::new(algorithm, saved.schedule.clone()));
         }
     }
@@ -148,19 +162,20 @@ struct Race<'a> {
     stop: &'a AtomicBool,
     report: &'a mut dyn FnMut(Progress),
     judge: Judge<'a>,
-    sentry: Sentry,
     rng: Xoshiro256PlusPlus,
     start: Climber<'a>,
     /// Those still in the race, fastest first when last ranked.
-    climbers: Vec<Climber<'a>>,
+    bets: Vec<Bet<'a>>,
     /// Those that had a bet and dropped out, the latest first.
-    retired: Vec<Climber<'a>>,
+    retired: Vec<Bet<'a>>,
     standings: Vec<Standing>,
     began: Instant,
     reported: Instant,
     evaluations: u64,
     timed: u64,
     wrong: u64,
+    /// The steps taken, on a free core and on a shared one.
+    steps: [u64; 2],
 }
 
 impl Race<'_> {
@@ -185,74 +200,91 @@ impl Race<'_> {
         share.min(1.0)
     }
 
-    fn measurement_time(&self) -> Duration {
+    fn measurement_time(&self, (share, most): (f64, f64)) -> Duration {
         let seconds = match self.settings.budget {
             Budget::Time(limit) => limit.as_secs_f64(),
             Budget::Evaluations(limit) => limit as f64 * CANDIDATE_TIME,
         };
-        Duration::from_secs_f64((seconds * MEASUREMENT_SHARE).clamp(0.005, 0.3))
+        Duration::from_secs_f64((seconds * share).clamp(0.005, most))
+    }
+
+    /// The share of the steps that found the core shared.
+    fn shared(&self) -> f64 {
+        let [free, shared] = self.steps.map(|steps| steps as f64);
+        shared / (free + shared).max(1.0)
     }
 
     fn run(&mut self) -> Result<(), Error> {
-        self.rank()?;
+        self.rank(RANKING)?;
         for standing in &mut self.standings {
             standing.start_cycles = standing.cycles;
         }
         self.place_bets();
         let end = match self.settings.budget {
             Budget::Time(limit) => {
-                1.0 - (2.0 * self.measurement_time().div_duration_f64(limit)).min(1.0)
+                1.0 - (2.0 * self.measurement_time(FINAL).div_duration_f64(limit)).min(1.0)
             }
             Budget::Evaluations(_) => 1.0,
         };
         let bets_end =
             self.spent() + (end - self.spent()) * self.settings.bet_share.clamp(0.0, 1.0);
-        while self.climbers.len() > 1 && self.spent() < bets_end && !self.interrupted() {
-            let count = self.climbers.len();
+        while self.bets.len() > 1 && self.spent() < bets_end && !self.interrupted() {
+            let count = self.bets.len();
             let rounds_left = f64::from(count.next_power_of_two().ilog2());
             let (from, share) = (self.spent(), (bets_end - self.spent()) / rounds_left);
             for index in 0..count {
                 self.climb(index, from + share * (index + 1) as f64 / count as f64)?;
             }
-            self.rank()?;
-            let dropped = self.climbers.split_off(count.div_ceil(2));
+            self.rank(RANKING)?;
+            let dropped = self.bets.split_off(count.div_ceil(2));
             self.retired.splice(0..0, dropped);
         }
-        self.climb(0, end)
+        for meetings_left in (0..=MEETINGS).rev() {
+            let from = self.spent();
+            self.climb(
+                0,
+                end.min(from + (end - from) / f64::from(meetings_left + 1)),
+            )?;
+            if meetings_left > 0 && self.spent() < end && !self.interrupted() {
+                self.rank(RANKING)?;
+            }
+        }
+        Ok(())
     }
 
     /// Keeps the best start of each promising algorithm, and then other starts while there is room.
     fn place_bets(&mut self) {
-        let limit = self.climbers[0].cycles * HOPELESS;
-        self.climbers.retain(|climber| climber.cycles <= limit);
+        let limit = self.bets[0].cost * HOPELESS;
+        self.bets.retain(|bet| bet.cost <= limit);
         let mut seen = vec![0; self.standings.len()];
         // Each further start of one algorithm counts as 5% slower than the last.
-        let key = |climber: &Climber| {
-            seen[climber.algorithm.index] += 1;
-            climber.cycles * 1.05f64.powi(seen[climber.algorithm.index])
+        let key = |bet: &Bet| {
+            seen[bet.main.algorithm.index] += 1;
+            bet.cost * 1.05f64.powi(seen[bet.main.algorithm.index])
         };
-        let keys: Vec<f64> = self.climbers.iter().map(key).collect();
-        let mut keyed: Vec<_> = keys.into_iter().zip(self.climbers.drain(..)).collect();
+        let keys: Vec<f64> = self.bets.iter().map(key).collect();
+        let mut keyed: Vec<_> = keys.into_iter().zip(self.bets.drain(..)).collect();
         keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
         keyed.truncate(self.settings.bets.max(1));
-        self.climbers = keyed.into_iter().map(|(_, climber)| climber).collect();
+        self.bets = keyed.into_iter().map(|(_, bet)| bet).collect();
     }
 
-    /// Improves one climber until this share of the budget is spent.
+    /// Improves one bet until this share of the budget is spent.
     fn climb(&mut self, index: usize, until: f64) -> Result<(), Error> {
         while self.spent() < until && !self.interrupted() {
-            if self.sentry.allows_timing() {
-                self.try_mutant(index)?;
-            }
+            self.try_mutant(index)?;
             if self.reported.elapsed() >= REPORT_INTERVAL {
                 self.report();
             }
         }
-        self.climbers[index].review(&mut self.judge, &mut self.rng)
+        let climber = self.bets[index].climber(self.judge.sentry.core());
+        climber.review(&mut self.judge, &mut self.rng)
     }
 
     fn try_mutant(&mut self, index: usize) -> Result<(), Error> {
-        let climber = &mut self.climbers[index];
+        let core = self.judge.sentry.core();
+        self.steps[core as usize] += 1;
+        let climber = self.bets[index].climber(core);
         match climber.step(&mut self.judge, &mut self.rng)? {
             Fate::Untimed => {}
             Fate::Timed => self.timed += 1,
@@ -264,10 +296,8 @@ impl Race<'_> {
     }
 
     fn report(&mut self) {
-        let leader = self
-            .climbers
-            .iter()
-            .min_by(|a, b| a.cycles.total_cmp(&b.cycles));
+        let climbers = self.bets.iter().map(|bet| &bet.main);
+        let leader = climbers.min_by(|a, b| a.cycles.total_cmp(&b.cycles));
         let leader = leader.expect("the race is never empty");
         let progress = Progress {
             spent: self.spent(),
@@ -286,65 +316,73 @@ impl Race<'_> {
             algorithm: climber.algorithm.index,
             schedule: climber.best.schedule.clone(),
         };
-        let runners_up = FINALISTS.saturating_sub(self.climbers.len());
-        let climbers = self
-            .climbers
-            .iter()
-            .chain(self.retired.iter().take(runners_up));
+        let runners_up = FINALISTS.saturating_sub(self.bets.len());
+        let bets = (self.bets.iter()).chain(self.retired.iter().take(runners_up));
+        let rivals = self.bets.iter().filter_map(Bet::rival);
         State {
-            schedules: climbers.map(saved).collect(),
+            schedules: bets.map(|bet| &bet.main).chain(rivals).map(saved).collect(),
             evaluations: self.evaluations,
             elapsed: self.elapsed(),
         }
     }
 
-    /// The timing of each climber, and then of two copies of the start.
-    fn measure(&mut self) -> Result<Vec<Timing>, Error> {
-        let duration = self.measurement_time();
-        let waiting = Instant::now();
-        while !self.sentry.allows_timing() && waiting.elapsed() < duration {}
-        let climbers = self.climbers.iter().chain([&self.start; 2]);
+    /// Times each bet's routine, then each rival, and then two copies of the start.
+    fn measure(&mut self, time: (f64, f64)) -> Result<Timings, Error> {
+        let duration = self.measurement_time(if self.interrupted() { RANKING } else { time });
+        let climbers = (self.bets.iter().map(|bet| &bet.main))
+            .chain(self.bets.iter().filter_map(Bet::rival))
+            .chain([&self.start; 2]);
         let routines: Vec<_> = climbers.map(|climber| &climber.best.routine).collect();
         self.judge.measure(&routines, duration, &mut self.rng)
     }
 
-    /// Measures the climbers side by side, and puts the fastest first.
-    fn rank(&mut self) -> Result<(), Error> {
-        let timings = self.measure()?;
-        for (climber, timing) in self
-            .climbers
-            .iter_mut()
-            .chain([&mut self.start])
-            .zip(timings)
-        {
-            climber.cycles = timing.cycles(self.settings.objective);
+    /// Measures the bets side by side, and puts the fastest first.
+    fn rank(&mut self, time: (f64, f64)) -> Result<(), Error> {
+        let timings = self.measure(time)?;
+        let objective = self.settings.objective;
+        if timings.free.is_some() || self.start.cycles.is_infinite() {
+            let reported = timings.reported();
+            self.start.cycles = reported[reported.len() - 1].cycles(objective);
         }
-        self.climbers.sort_by(|a, b| a.cycles.total_cmp(&b.cycles));
-        for climber in self.climbers.iter().rev() {
-            self.standings[climber.algorithm.index].cycles = climber.cycles;
+        let may_replace = timings.free.is_some() || self.shared() > 1.0 - HARDLY_FREE;
+        let ratios = |index| Ratios::of(&timings, index, objective);
+        let mut rivals = (self.bets.len()..).map(ratios);
+        for (index, bet) in self.bets.iter_mut().enumerate() {
+            let rival = bet.rival().and_then(|_| rivals.next());
+            bet.settle(ratios(index), rival.filter(|_| may_replace), &self.start);
+        }
+        self.bets.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        for bet in self.bets.iter().rev() {
+            self.standings[bet.main.algorithm.index].cycles = bet.main.cycles;
         }
         Ok(())
     }
 
     fn finish(mut self) -> Result<Outcome, Error> {
-        self.climbers.append(&mut self.retired);
-        self.climbers.truncate(FINALISTS);
-        self.rank()?;
-        let timings = self.measure()?;
-        let cycles = |timing: &Timing| timing.cycles(self.settings.objective);
-        let [start, copy] = [1, 2].map(|back| timings[timings.len() - back]);
+        self.bets.append(&mut self.retired);
+        self.bets.truncate(FINALISTS);
+        self.rank(FINAL)?;
+        let timings = self.measure(FINAL)?;
+        let objective = self.settings.objective;
+        let reported = timings.reported();
+        let [start, copy] = [1, 2].map(|back| reported[reported.len() - back]);
         let finalist = |climber: &Climber, timing| Finalist {
             algorithm: climber.algorithm.index,
             routine: climber.best.routine.clone(),
             timing,
         };
         let mut finalists: Vec<Finalist> = Vec::new();
-        for (climber, timing) in self.climbers.iter().zip(timings) {
-            let routine = &climber.best.routine;
-            let new = *routine != self.start.best.routine
+        for (index, (bet, &timing)) in self.bets.iter().zip(reported).enumerate() {
+            let routine = &bet.main.best.routine;
+            let is_new = *routine != self.start.best.routine
                 && finalists.iter().all(|f| f.routine != *routine);
-            if new && climber.cycles < self.start.cycles && cycles(&timing) < cycles(&start) {
-                finalists.push(finalist(climber, timing));
+            let shared = Ratios::of(&timings, index, objective).shared;
+            let is_faster = bet.cost < 1.0
+                && bet.main.cycles < self.start.cycles
+                && timing.cycles(objective) < start.cycles(objective)
+                && shared.is_none_or(|ratio| ratio < SHARED_MARGIN);
+            if is_new && is_faster {
+                finalists.push(finalist(&bet.main, timing));
             }
         }
         finalists.push(finalist(&self.start, start));
@@ -358,8 +396,10 @@ impl Race<'_> {
             stop,
             timed: self.timed,
             wrong: self.wrong,
-            shared: self.sentry.shared(),
-            noise: (cycles(&copy) / cycles(&start) - 1.0).abs(),
+            shared: self.shared(),
+            floor: self.judge.sentry.floor,
+            on_free_core: timings.free.is_some(),
+            noise: (copy.cycles(objective) / start.cycles(objective) - 1.0).abs(),
             state: self.state(),
             standings: self.standings,
         })

@@ -1,4 +1,4 @@
-//! What a search has found, as data that can be saved, resumed and merged.
+//! What a search has found, as data that can be saved and resumed.
 
 use std::time::Duration;
 
@@ -24,17 +24,4 @@ pub struct State {
     pub evaluations: u64,
     /// The time spent. So does this.
     pub elapsed: Duration,
-}
-
-impl State {
-    /// Adds the findings and the effort of another search of the same algorithms.
-    pub fn merge(&mut self, other: State) {
-        for saved in other.schedules {
-            if !self.schedules.contains(&saved) {
-                self.schedules.push(saved);
-            }
-        }
-        self.evaluations = self.evaluations.saturating_add(other.evaluations);
-        self.elapsed = self.elapsed.saturating_add(other.elapsed);
-    }
 }

@@ -2,32 +2,28 @@
 //!
 //! The time-stamp counter ticks at a fixed rate whatever the core's clock, so every round also
 //! times a chain of known latency. A round runs each loop for a few microseconds in a fresh random
-//! order: whatever slows the machine slows them all alike, and medians ignore interruptions. Rounds in
-//! which another thread shared the core are left out: see [`sentry`].
+//! order: whatever slows the machine slows them all alike, and medians ignore interruptions. Batches
+//! on a free core are kept apart from those on a shared one: see [`sentry`].
 
+mod batches;
 mod harness;
 mod sentry;
 mod stage;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ir::Signature;
-use rand::seq::SliceRandom;
-use rand::{Rng, SeedableRng};
+use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 use x86::{Abi, Routine};
 
 use crate::Error;
-use harness::{CALLS, CLOCK_CYCLES};
+pub(crate) use batches::Timings;
 pub(crate) use harness::{Calls, Harness};
-pub(crate) use sentry::Sentry;
+pub use sentry::Floor;
+pub(crate) use sentry::{Core, Sentry};
 pub(crate) use stage::{Entrant, Stage};
-
-/// The length of a batch, in ticks: long beside the counter's step, and short beside a time slice.
-const BATCH_TICKS: f64 = 16_000.0;
-/// The rounds between two changes of address.
-const ROUNDS_PER_LOAD: usize = 3;
 
 /// What to make fast.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,7 +112,8 @@ impl Contender {
     }
 }
 
-/// Times the contenders side by side, for about this long in all. A second is plenty.
+/// Times the contenders side by side, for about this long in all, and up to three times as long
+/// while the core is shared. A second is plenty.
 pub fn measure(
     contenders: &[Contender],
     duration: Duration,
@@ -129,82 +126,8 @@ pub fn measure(
         .iter()
         .map(|Contender { routine, harness }| Entrant { harness, routine });
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-    Stage::default().measure(&entrants.collect::<Vec<_>>(), duration, rng)
-}
-
-impl Stage {
-    pub(crate) fn measure(
-        &mut self,
-        entrants: &[Entrant],
-        duration: Duration,
-        rng: &mut impl Rng,
-    ) -> Result<Vec<Timing>, Error> {
-        let began = Instant::now();
-        let nothing = Routine {
-            code: Vec::new(),
-            constants: Vec::new(),
-        };
-        let clock = Entrant {
-            harness: &Harness::clock(),
-            routine: &nothing,
-        };
-        let probe = Entrant {
-            harness: &Harness::issue_bound(),
-            ..clock
-        };
-        let all = [entrants, &[clock, probe]].concat();
-        self.load(&all, rng)?;
-        let both = Objective::Mixed.loops();
-        let loops =
-            (0..all.len()).flat_map(|entrant| both.iter().map(move |&calls| (entrant, calls)));
-        let sized =
-            |(entrant, calls)| (entrant, calls, self.rounds_for(entrant, calls, BATCH_TICKS));
-        let mut batches: Vec<_> = loops.map(sized).collect();
-        let mut ticks = vec![[0.0; 2]; all.len()];
-        let mut samples = vec![[Vec::new(), Vec::new()]; entrants.len()];
-        let mut loads = Vec::new();
-        loop {
-            for _ in 0..ROUNDS_PER_LOAD {
-                batches.shuffle(rng);
-                for &(entrant, calls, rounds) in &batches {
-                    ticks[entrant][calls as usize] = self.time(entrant, calls, rounds);
-                }
-                let [first, second] = ticks[entrants.len()];
-                let cycle = first.min(second) / CLOCK_CYCLES as f64;
-                loads.push(ticks[entrants.len() + 1].iter().sum::<f64>() / cycle);
-                for (samples, ticks) in samples.iter_mut().flatten().zip(ticks.iter().flatten()) {
-                    samples.push(ticks / cycle / CALLS as f64);
-                }
-            }
-            if began.elapsed() >= duration {
-                break;
-            }
-            self.load(&all, rng)?;
-        }
-        let limit = sentry::free_limit(&loads);
-        let undisturbed = |samples: Vec<f64>| {
-            let rounds = samples.into_iter().zip(&loads);
-            rounds
-                .filter_map(|(sample, &load)| (load <= limit).then_some(sample))
-                .collect()
-        };
-        let timing = |samples: [Vec<f64>; 2]| {
-            let [latency, throughput] = samples.map(undisturbed).map(summarize);
-            Timing {
-                latency,
-                throughput,
-            }
-        };
-        Ok(samples.into_iter().map(timing).collect())
-    }
-}
-
-fn summarize(mut samples: Vec<f64>) -> Cycles {
-    samples.sort_by(f64::total_cmp);
-    let percentile = |k: usize| samples[k * (samples.len() - 1) / 100];
-    Cycles {
-        median: percentile(50),
-        low: percentile(10),
-        spread: (percentile(75) - percentile(25)) / percentile(50),
-    }
+    let entrants: Vec<_> = entrants.collect();
+    let sentry = &mut Sentry::new(Floor::default(), rng)?;
+    let timings = Stage::default().measure(&entrants, duration, sentry, rng)?;
+    Ok(timings.reported().to_vec())
 }

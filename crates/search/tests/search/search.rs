@@ -89,7 +89,7 @@ fn try_mutants(seeds: std::ops::Range<u64>) {
 }
 
 #[test]
-fn saved_states_resume_and_merge_and_foreign_ones_do_no_harm() {
+fn saved_states_resume_and_foreign_ones_do_no_harm() {
     let Some((job, other)) = (10..20)
         .filter_map(Job::random)
         .zip((30..40).filter_map(Job::random))
@@ -98,12 +98,11 @@ fn saved_states_resume_and_merge_and_foreign_ones_do_no_harm() {
         return;
     };
     let saved = serde_json::to_string(&job.search(200, State::default(), false).state).unwrap();
-    let mut state: State = serde_json::from_str(&saved).unwrap();
-    state.merge(other.search(100, State::default(), false).state);
-    assert_eq!(state.evaluations, 300);
-    let resumed = job.search(350, state, false);
-    let spent: u64 = resumed.standings.iter().map(|s| s.evaluations).sum();
-    assert_eq!((spent, resumed.state.evaluations), (50, 350));
+    for job in [job, other] {
+        let resumed = job.search(250, serde_json::from_str(&saved).unwrap(), false);
+        let spent: u64 = resumed.standings.iter().map(|s| s.evaluations).sum();
+        assert_eq!((spent, resumed.state.evaluations), (50, 250));
+    }
 }
 
 #[test]
