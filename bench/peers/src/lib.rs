@@ -34,6 +34,15 @@ impl Sources {
         Ok(self.of("pqcrypto-mlkem")?.join("pqclean"))
     }
 
+    /// The command that was named, or else a fresh release build.
+    pub fn limbsmith(&self, named: Option<PathBuf>) -> Result<PathBuf> {
+        if let Some(path) = named {
+            return Ok(std::path::absolute(path)?);
+        }
+        run(cargo().args(["build", "--release", "--package", "limbsmith"]))?;
+        Ok(self.target()?.join("release/limbsmith"))
+    }
+
     /// The workspace's folder for build products.
     pub fn target(&self) -> Result<PathBuf> {
         let target = self.0["target_directory"].as_str();

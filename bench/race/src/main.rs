@@ -61,12 +61,9 @@ fn main() -> Result<()> {
         }
         fs::create_dir_all(folder)?;
     }
-    if args.limbsmith.is_none() {
-        peers::run(peers::cargo().args(["build", "--release", "--package", "limbsmith"]))?;
-    }
     let race = Race {
         builder: ours::Builder {
-            limbsmith: args.limbsmith.unwrap_or(target.join("release/limbsmith")),
+            limbsmith: sources.limbsmith(args.limbsmith)?,
             folder: libraries,
         },
         rivals: rivals::Rivals {
