@@ -28,7 +28,7 @@ pub fn draw(path: &Path, cells: &[Cell], fields: &[Bars]) -> Result<()> {
         .iter()
         .flat_map(|bars| &bars.leads)
         .fold(1.0, |a: f64, &b| a.max(b));
-    let (left, right) = (-0.5, fields.len() as f64 + 0.9);
+    let (left, right) = (-0.5, fields.len() as f64 + 1.3);
     let mut chart = ChartBuilder::on(&canvas)
         .caption(
             "Speed of limbsmith relative to the best peer in each cell",

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use crate::folder::Folder;
 use crate::manifest::{self, Manifest};
-use crate::timing::{self, Cycles, Recorded, rounded};
-use crate::{Error, Observer, improve, plan, prove, stored};
+use crate::timing::{Cycles, Recorded, rounded};
+use crate::{Error, Event, Observer, improve, plan, prove, stored};
 
 /// How long the race takes: longer than a busy neighbour usually goes without a pause.
 const TIME: Duration = Duration::from_secs(3);
@@ -45,7 +45,7 @@ pub fn bench(
         prove::all(&manifest, observer).map(|()| manifest)
     };
     let mut manifests = folders.iter().map(proved).collect::<Result<Vec<_>, _>>()?;
-    let rows = race(folders, &mut manifests)?;
+    let rows = race(folders, &mut manifests, observer)?;
     if rows.is_empty() {
         return Err(Error::Usage(
             "there is no assembly for mul, square, add or sub that this processor can run".into(),
@@ -61,7 +61,11 @@ pub fn bench(
 }
 
 /// All functions are timed in one race, so that each has the whole of it to meet a free core.
-fn race(folders: &[PathBuf], manifests: &mut [Manifest]) -> Result<Vec<Row>, Error> {
+fn race(
+    folders: &[PathBuf],
+    manifests: &mut [Manifest],
+    observer: &dyn Observer,
+) -> Result<Vec<Row>, Error> {
     let (mut contenders, mut entrants) = (Vec::new(), Vec::new());
     for (folder, manifest) in folders.iter().zip(manifests) {
         let signatures: Vec<_> = (manifest.functions.iter())
@@ -86,7 +90,14 @@ fn race(folders: &[PathBuf], manifests: &mut [Manifest]) -> Result<Vec<Row>, Err
     if contenders.is_empty() {
         return Ok(Vec::new());
     }
-    let timings = timing::race_for(&contenders, TIME)?;
+    let timings = search::measure(&contenders, TIME, 0)?;
+    if !search::are_steady(&timings) {
+        observer.notify(Event::Warning(
+            "this machine is noisy: another thread used the core throughout, so these figures will not repeat\n  \
+             help: stop other programs, and run it again",
+        ));
+    }
+    let timings: Vec<_> = timings.into_iter().map(Cycles::from).collect();
     let mut entrants: Vec<_> = entrants.into_iter().zip(timings.chunks(2)).collect();
     entrants.sort_by_key(|((operation, ..), _)| Operation::ALL.iter().position(|o| o == operation));
     let mut rows = Vec::new();

@@ -74,11 +74,6 @@ pub(crate) fn rounded(figure: f64) -> f64 {
 /// Times functions side by side.
 pub(crate) fn race(contenders: &[Contender]) -> Result<Vec<Cycles>, Error> {
     let time = TIME_IN_ALL.min(TIME_EACH * contenders.len() as u32);
-    race_for(contenders, time)
-}
-
-/// The same, for this long.
-pub(crate) fn race_for(contenders: &[Contender], time: Duration) -> Result<Vec<Cycles>, Error> {
     let timings = search::measure(contenders, time, 0)?;
     Ok(timings.into_iter().map(Cycles::from).collect())
 }

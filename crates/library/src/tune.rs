@@ -212,7 +212,7 @@ impl<'a> Tuner<'a> {
                     false
                 }
             };
-            let winner = outcome.finalists.iter().find(is_proved);
+            let winner = outcome.winners(self.objective()).find(is_proved);
             winners.push(winner.map(|finalist| self.winner(job, outcome, finalist)));
         }
         let noises = winners

@@ -8,7 +8,7 @@ use crate::generate::generate;
 use crate::graph::{Graph, Kind};
 use crate::instruction::Listing;
 use crate::lower::lower;
-use crate::model::cost_on;
+use crate::model::{cost_on, statistics};
 use crate::order::starting_orders;
 use crate::schedule::{Choices, Schedule};
 use crate::{Error, Family, Target};
@@ -143,12 +143,18 @@ impl<'a> Starts<'a> {
         let loading = self.loading_inputs(best.schedule.clone());
         self.keep_better(&mut best, loading);
         let callee_saved = (self.target.usable() & self.target.callee_saved()).len() as u8;
+        // A push waits for nothing, but the model underrates what a spill holds up.
+        let spills = |listing: &Listing| statistics(&encode(listing)).spills;
+        let most_spills = spills(&best.listing) + 1;
         for saved_registers in (0..callee_saved).rev() {
             let schedule = Schedule {
                 saved_registers,
                 ..best.schedule.clone()
             };
-            if self.is_large() || self.keep_better(&mut best, schedule) > 1.03 * best.cost {
+            if self.is_large()
+                || spills(&generate(self.graph, &schedule, self.target)) > most_spills
+                || self.keep_better(&mut best, schedule) > 1.03 * best.cost
+            {
                 break;
             }
         }

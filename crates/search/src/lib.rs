@@ -32,4 +32,4 @@ pub use instruction::Register;
 pub use model::{Estimate, Family, Statistics, estimate, static_cost, statistics};
 pub use search::{Budget, Finalist, Outcome, Progress, Settings, Standing, State, Stop, search};
 pub use target::{Cpu, Target, VectorSpills};
-pub use timing::{Contender, Cycles, Floor, Objective, Timing, measure};
+pub use timing::{Contender, Cycles, Floor, Objective, Timing, are_steady, measure};

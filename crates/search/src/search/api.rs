@@ -108,8 +108,8 @@ pub struct Standing {
 #[derive(Clone, Debug)]
 pub struct Outcome {
     /// The best few routines, fastest first. The last is the start: what [`crate::compile`] gives
-    /// for the first algorithm. Nothing is listed that was measured as slower, on a free core
-    /// or on a shared one.
+    /// for the first algorithm. Nothing is listed that was measured as slower on a free core,
+    /// or as clearly slower on a shared one.
     pub finalists: Vec<Finalist>,
     /// One standing for each algorithm.
     pub standings: Vec<Standing>,
@@ -132,7 +132,14 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// The fastest routine.
+    /// The finalists that were last measured as faster than the start, and then the start.
+    pub fn winners(&self, objective: Objective) -> impl Iterator<Item = &Finalist> {
+        let start = self.start().timing.cycles(objective);
+        let finalists = self.finalists.iter();
+        finalists.filter(move |finalist| finalist.timing.cycles(objective) <= start)
+    }
+
+    /// The best routine.
     pub fn winner(&self) -> &Finalist {
         &self.finalists[0]
     }

@@ -46,7 +46,7 @@ const MEETINGS: u32 = 3;
 /// A core that is free for less than this share of the time is taken to be always shared.
 const HARDLY_FREE: f64 = 0.01;
 /// A finalist may take this many times as long as the start on a shared core, where timings scatter.
-const SHARED_MARGIN: f64 = 1.01;
+const SHARED_MARGIN: f64 = 1.03;
 /// The share of a time budget after which no further algorithm is prepared.
 const PREPARATION_SHARE: f64 = 0.4;
 /// About what a candidate takes, to size those measurements when the budget counts candidates.
@@ -379,7 +379,7 @@ impl Race<'_> {
             let shared = Ratios::of(&timings, index, objective).shared;
             let is_faster = bet.cost < 1.0
                 && bet.main.cycles < self.start.cycles
-                && timing.cycles(objective) < start.cycles(objective)
+                && (timings.free.is_none() || timing.cycles(objective) < start.cycles(objective))
                 && shared.is_none_or(|ratio| ratio < SHARED_MARGIN);
             if is_new && is_faster {
                 finalists.push(finalist(&bet.main, timing));

@@ -19,6 +19,8 @@ const ROUNDS_PER_LOAD: usize = 3;
 const ENOUGH_FREE: usize = 7;
 /// On a shared core they scatter by 10% or more.
 const ENOUGH_SHARED: usize = 40;
+/// If most loops scatter more than this, the lowest load so far was not that of a free core.
+const WIDEST_FREE_SPREAD: f64 = 0.09;
 /// A measurement that has not seen a free core may take this many times as long.
 const PATIENCE: u32 = 3;
 
@@ -122,10 +124,16 @@ fn sort(batches: &[Batch], count: usize, floor: Floor) -> Timings {
         samples.into_iter().map(timing).collect::<Option<Vec<_>>>()
     };
     Timings {
-        free: timings(Some(Core::Free), ENOUGH_FREE),
+        free: timings(Some(Core::Free), ENOUGH_FREE).filter(|timings| are_steady(timings)),
         shared: timings(Some(Core::Shared), ENOUGH_SHARED),
         whole: timings(None, 1).expect("every loop has run"),
     }
+}
+
+/// Whether these timings scatter as little as those on a free core do.
+pub fn are_steady(timings: &[Timing]) -> bool {
+    let is_steady = |timing: &&Timing| timing.spread() <= WIDEST_FREE_SPREAD;
+    2 * timings.iter().filter(is_steady).count() >= timings.len()
 }
 
 fn summarize(mut samples: Vec<f64>, enough: usize) -> Option<Cycles> {

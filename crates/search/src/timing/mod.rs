@@ -20,6 +20,7 @@ use x86::{Abi, Routine};
 
 use crate::Error;
 pub(crate) use batches::Timings;
+pub use batches::are_steady;
 pub(crate) use harness::{Calls, Harness};
 pub use sentry::Floor;
 pub(crate) use sentry::{Core, Sentry};
