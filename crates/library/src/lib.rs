@@ -35,6 +35,6 @@ pub use build::{build, rebuild};
 pub use error::Error;
 pub use manifest::Manifest;
 pub use merge::{Criterion, merge};
-pub use options::{Cpu, Language, Machine, Options, Repr};
+pub use options::{Cpu, Language, Machine, Options, Repr, parse_abi};
 pub use progress::{Event, Observer, Silent};
 pub use replay::replay;

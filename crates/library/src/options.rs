@@ -125,7 +125,8 @@ fn trimmed<T: ValueEnum>(text: &str) -> Result<T, String> {
     })
 }
 
-fn parse_abi(text: &str) -> Result<Abi, &'static str> {
+/// Reads `sysv` or `win64`.
+pub fn parse_abi(text: &str) -> Result<Abi, &'static str> {
     match text.to_ascii_lowercase().as_str() {
         "sysv" => Ok(Abi::Sysv),
         "win64" => Ok(Abi::Win64),

@@ -49,8 +49,8 @@ pub struct Args {
     #[arg(long, value_name = "F", requires = "against")]
     function: Option<String>,
     /// The function's calling convention [default: sysv]
-    #[arg(long, ignore_case = true)]
-    abi: Option<Convention>,
+    #[arg(long, value_name = "sysv|win64", value_parser = library::parse_abi)]
+    abi: Option<Abi>,
     /// Arguments for the assembler, such as -I and -D
     #[arg(last = true, value_name = "ASSEMBLER-ARGS")]
     assembler_arguments: Vec<OsString>,
@@ -87,12 +87,6 @@ enum Op {
     ToMontgomery,
     #[value(aliases = ["from-montgomery", "from_mont", "from-mont", "frommont", "demont"])]
     FromMontgomery,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Convention {
-    Sysv,
-    Win64,
 }
 
 impl From<Repr> for Layout {
@@ -190,11 +184,7 @@ pub fn run(path: &Path, args: &Args) -> Outcome {
         )));
     };
     let function = binary.function(symbol).map_err(in_file)?;
-    let abi = if args.abi == Some(Convention::Win64) {
-        Abi::Win64
-    } else {
-        Abi::Sysv
-    };
+    let abi = args.abi.unwrap_or_default();
     let mut json = json!({ "file": path.to_string_lossy(), "symbol": symbol, "abi": abi });
     if let Some(program) = &args.against {
         let source = args.source(program, symbol)?;

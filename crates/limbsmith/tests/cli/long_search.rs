@@ -98,3 +98,24 @@ fn merge_passes_over_missing_damaged_and_wrong_shards() {
             .contains("different libraries")
     );
 }
+
+/// A limit on the size of files fails writes as a full disk does, and needs no privilege.
+#[test]
+fn a_full_disk_loses_nothing() {
+    let scratch = Scratch::new();
+    scratch.expect(0, &format!("{BUILD} -o out --evals 100"));
+    let before = (scratch.snapshot("out"), scratch.snapshot("out/.search"));
+    let resume = format!("{BUILD} -o out --resume --evals 200");
+    let printed = scratch.shell(&format!(
+        "trap '' XFSZ; ulimit -f 0; limbsmith {resume} || echo exit $?"
+    ));
+    for expected in ["cannot be saved", "cannot write", "exit 2"] {
+        assert!(printed.contains(expected), "{printed}");
+    }
+    assert_eq!(
+        (scratch.snapshot("out"), scratch.snapshot("out/.search")),
+        before
+    );
+    assert_eq!(scratch.json(0, &resume)["searched"][0]["evals"], 200);
+    scratch.expect(0, "verify out");
+}
