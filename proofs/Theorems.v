@@ -10,6 +10,7 @@ From Limbsmith Require Import Field.Operation Field.Meaning Field.MeaningProof.
 From Limbsmith Require Import Same.Against Same.AgainstProof.
 From Limbsmith Require Drivers.PlanProof Drivers.DriverProof.
 From Limbsmith Require Import Field.Representation Drivers.Script Drivers.Plan Drivers.Linkage Drivers.Specification.
+From Limbsmith Require Formula.Formulas Formula.Steps Formula.Fused Formula.FusedProof.
 Local Open Scope Z_scope.
 
 (** Accepted code, called as its signature says and with as much stack as the checker asked for:
@@ -72,6 +73,39 @@ Theorem check_against_sound : forall c required source effort used,
       (Contract.holds (inputs c s) nil required -> outputs c s' = run source (inputs c s)).
 Proof. exact check_against_calls. Qed.
 
+(** A fused formula's machine code computes the formula as it is written, and gives valid elements.
+    Each output may be the same array as any input. [Formula.Formulas] has the vocabulary. *)
+Theorem check_formula_code_sound : forall c r f plan certificates effort used,
+  Fused.check_formula r f plan certificates = true ->
+  callee c = Formulas.formula_signature r (Formulas.main f) ->
+  check_against (convention_of c) (image_of (process_of c)) (callee c) (All []) (Fused.formula_program r f plan) effort = Some used ->
+  stack_bytes used <= stack_depth c ->
+  exists events, forall s, callable c s ->
+    exists s',
+      executes (process_of c) s s' /\
+      returned c (clobbers used) s s' /\
+      trace s' = events ++ trace s /\
+      Forall (own_event c) events /\
+      Formulas.computes_formula r f (inputs c s) (outputs c s').
+Proof.
+  intros c r f plan certificates effort used Hformula _ Hcode Hdepth.
+  destruct (check_against_sound _ _ _ _ _ Hcode Hdepth) as [events Hcalls]. exists events.
+  intros s (s' & Hexecutes & Hreturned & Htrace & Hown & Houtputs)%Hcalls. exists s'. rewrite (Houtputs I).
+  pose proof (FusedProof.check_formula_program _ _ _ _ (inputs c s) Hformula). tauto.
+Qed.
+
+(** So do its steps, one by one or as one word program. The other languages are printed from these. *)
+Theorem check_formula_sound : forall r f plan certificates,
+  Fused.check_formula r f plan certificates = true ->
+  (forall words xs, Formulas.passes r (Formulas.kinds (Formulas.main f)) words xs ->
+     Forall2 (represents r) (Steps.run_steps plan words) (Formulas.formula_values f xs)) /\
+  (forall inputs, Formulas.computes_formula r f inputs (run (Fused.formula_program r f plan) inputs)).
+Proof.
+  intros r f plan certificates Hformula. split.
+  - intros words xs. exact (FusedProof.check_formula_steps _ _ _ _ words xs Hformula).
+  - intros inputs. exact (FusedProof.check_formula_program _ _ _ _ inputs Hformula).
+Qed.
+
 (** An accepted word program meets its contract. The other languages are printed from these. *)
 Theorem program_sound : forall p spec certificate, meets p spec certificate = true -> satisfies p spec.
 Proof. exact meets_sound. Qed.
@@ -115,6 +149,8 @@ Proof. exact PlanProof.check_driver_sound. Qed.
 Print Assumptions check_sound.
 Print Assumptions check_operation_sound.
 Print Assumptions check_against_sound.
+Print Assumptions check_formula_code_sound.
+Print Assumptions check_formula_sound.
 Print Assumptions program_sound.
 Print Assumptions program_operation_sound.
 Print Assumptions check_driver_code_sound.

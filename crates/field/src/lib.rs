@@ -17,6 +17,7 @@
 //! ```
 
 pub mod drivers;
+pub mod formulas;
 mod layout;
 pub mod multiword;
 pub mod prime;

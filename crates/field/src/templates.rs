@@ -6,6 +6,7 @@
 mod cost;
 mod montgomery;
 mod packed;
+pub mod pieces;
 mod plumbing;
 mod saturated;
 pub mod unsaturated;

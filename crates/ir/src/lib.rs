@@ -12,6 +12,7 @@ mod contract;
 mod convert;
 mod describe;
 pub mod driver;
+pub mod formula;
 mod library;
 pub mod problem;
 mod program;

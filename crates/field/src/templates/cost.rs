@@ -11,7 +11,7 @@ const MOST_VARIANTS: usize = 12;
 const HOPELESS: u32 = 40;
 
 /// The cost in halves of an addition.
-fn cost(program: &Program) -> u32 {
+pub fn cost(program: &Program) -> u32 {
     let mut used = vec![(false, false); program.statements.len()];
     let operands = program.statements.iter().flat_map(|s| s.op.operands());
     for atom in operands.chain(program.outputs.iter().copied()) {

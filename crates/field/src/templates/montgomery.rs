@@ -9,6 +9,8 @@
 //! After r rounds a product of a, b ≤ V is below V²/Wʳ + p. For V < 2p and 4p ≤ Wʳ, that is below
 //! 2p again, and no final subtraction is needed (Walter, 1999).
 
+mod fused;
+
 use dashu_int::UBig;
 use ir::{Atom, Builder, Representation};
 
@@ -214,7 +216,20 @@ impl Montgomery {
         product: Multiplication,
         how: Reduction,
     ) -> Element {
-        let t = if how.order == Order::Interleaved {
+        let t = self.multiply_loosely(ir, a, b, product, how);
+        self.packed.settle(ir, t, Masks::And)
+    }
+
+    /// a·b/Wʳ modulo p, with no final subtraction.
+    fn multiply_loosely(
+        &self,
+        ir: &mut Builder,
+        a: &Int,
+        b: &Int,
+        product: Multiplication,
+        how: Reduction,
+    ) -> Int {
+        if how.order == Order::Interleaved {
             let rows = product.rows(ir, a, b);
             let t = match product.scan {
                 Scan::Columns => self.interleave_columns(ir, &rows, how.folds),
@@ -224,8 +239,7 @@ impl Montgomery {
         } else {
             let t = product.product(ir, a, b);
             self.reduce(ir, t, how)
-        };
-        self.packed.settle(ir, t, Masks::And)
+        }
     }
 
     /// The numbers of folds to try: none, and the most that cost no further correction.
@@ -290,22 +304,30 @@ impl Montgomery {
         }
     }
 
-    fn recipes(&self, square: bool, style: Style) -> Vec<Recipe<'_>> {
-        let mut recipes = Vec::new();
+    /// The ways to multiply or to square, by name.
+    fn algorithms(&self, square: bool, style: Style) -> Vec<(String, Multiplication, Reduction)> {
+        let mut algorithms = Vec::new();
         for product in self.packed.multiplications(square, style) {
             for how in self.reductions(product) {
-                let name = format!("{}, {}", product.name(), how.name());
-                let handicap = self.packed.handicap(product, style) + self.handicap(how, square);
-                recipes.push(
-                    Recipe::new(name, move |ir, operands| {
-                        let (a, b) = self.packed.operands(ir, operands);
-                        Some(self.multiply(ir, &a, &b, product, how))
-                    })
-                    .handicap(handicap),
-                );
+                algorithms.push((format!("{}, {}", product.name(), how.name()), product, how));
             }
         }
-        recipes
+        algorithms
+    }
+
+    fn recipes(&self, square: bool, style: Style) -> Vec<Recipe<'_>> {
+        let recipe = |(name, product, how)| {
+            let handicap = self.packed.handicap(product, style) + self.handicap(how, square);
+            Recipe::new(name, move |ir, operands| {
+                let (a, b) = self.packed.operands(ir, operands);
+                Some(self.multiply(ir, &a, &b, product, how))
+            })
+            .handicap(handicap)
+        };
+        self.algorithms(square, style)
+            .into_iter()
+            .map(recipe)
+            .collect()
     }
 
     /// The plainest product and reduction, for the conversions.

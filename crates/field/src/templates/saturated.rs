@@ -3,6 +3,8 @@
 //! As 2^k ≡ δ, the bits of a number from 2^k up may be multiplied by δ and added to the others.
 //! Folding at the word boundary Wⁿ instead, by D = Wⁿ mod p, needs no shifts.
 
+mod fused;
+
 use dashu_int::UBig;
 use ir::{Atom, Builder, Representation};
 
@@ -116,7 +118,7 @@ impl Saturated {
     }
 
     /// An element congruent to x.
-    fn reduce(&self, ir: &mut Builder, mut x: Int, scaling: Scaling) -> Element {
+    pub(super) fn reduce(&self, ir: &mut Builder, mut x: Int, scaling: Scaling) -> Element {
         let Packed { p, max, radix, .. } = &self.packed;
         if !self.is_full() {
             let x = self.folding.fold_down(ir, x, max, scaling);
@@ -212,11 +214,25 @@ impl Saturated {
         first: FirstFold,
         scaling: Scaling,
     ) -> Element {
+        let x = self.multiply_loosely(ir, a, b, product, first, scaling);
+        self.reduce(ir, x, scaling)
+    }
+
+    /// a·b after its first fold.
+    fn multiply_loosely(
+        &self,
+        ir: &mut Builder,
+        a: &Int,
+        b: &Int,
+        product: Multiplication,
+        first: FirstFold,
+        scaling: Scaling,
+    ) -> Int {
         let (x, top) = match first {
             FirstFold::EarlyEstimate => product.product_withholding(ir, a, b, true),
             _ => (product.product(ir, a, b), ZERO),
         };
-        let x = match first {
+        match first {
             FirstFold::AtBit => x,
             FirstFold::AtWord => self.fold_words(ir, &x, 0, scaling),
             FirstFold::TopFirst => self.fold_top_first(ir, &x, scaling),
@@ -225,8 +241,7 @@ impl Saturated {
                 self.fold_with_estimate(ir, &x, top.word(0), scaling)
             }
             FirstFold::EarlyEstimate => self.fold_with_estimate(ir, &x, top, scaling),
-        };
-        self.reduce(ir, x, scaling)
+        }
     }
 
     /// The first folds that the prime allows.
@@ -249,28 +264,41 @@ impl Saturated {
         }
     }
 
-    fn recipes(&self, square: bool, style: Style) -> Vec<Recipe<'_>> {
+    /// The ways to multiply or to square, by name.
+    fn algorithms(
+        &self,
+        square: bool,
+        style: Style,
+    ) -> Vec<(String, Multiplication, FirstFold, Scaling)> {
         let distance = self.folding.shape.distance();
-        let mut recipes = Vec::new();
+        let mut algorithms = Vec::new();
         for product in self.packed.multiplications(square, style) {
             let scalings = Scaling::choices(&distance, self.packed.word_bits, product.chains);
             for (first, scaling) in itertools::iproduct!(self.first_folds(), scalings) {
                 let name = format!("{}, {}, {}", product.name(), first.name(), scaling.name());
-                // The early estimate takes a few operations more. With a spare bit, which saves
-                // the last correction, it shortens the path by more than that.
-                let is_late =
-                    first != FirstFold::EarlyEstimate && !self.is_full() && self.packed.len <= 6;
-                let handicap = self.packed.handicap(product, style) + 8 * u32::from(is_late);
-                recipes.push(
-                    Recipe::new(name, move |ir, operands| {
-                        let (a, b) = self.packed.operands(ir, operands);
-                        Some(self.multiply(ir, &a, &b, product, first, scaling))
-                    })
-                    .handicap(handicap),
-                );
+                algorithms.push((name, product, first, scaling));
             }
         }
-        recipes
+        algorithms
+    }
+
+    fn recipes(&self, square: bool, style: Style) -> Vec<Recipe<'_>> {
+        let recipe = |(name, product, first, scaling)| {
+            // The early estimate takes a few operations more. With a spare bit, which saves
+            // the last correction, it shortens the path by more than that.
+            let is_late =
+                first != FirstFold::EarlyEstimate && !self.is_full() && self.packed.len <= 6;
+            let handicap = self.packed.handicap(product, style) + 8 * u32::from(is_late);
+            Recipe::new(name, move |ir, operands| {
+                let (a, b) = self.packed.operands(ir, operands);
+                Some(self.multiply(ir, &a, &b, product, first, scaling))
+            })
+            .handicap(handicap)
+        };
+        self.algorithms(square, style)
+            .into_iter()
+            .map(recipe)
+            .collect()
     }
 }
 

@@ -5,6 +5,7 @@
 //! pass of carries, all at once, closes a sum or a difference.
 
 mod columns;
+mod fused;
 mod loose;
 mod product;
 mod radix;
@@ -44,19 +45,15 @@ impl Unsaturated {
         columns.finish(ir)
     }
 
-    /// A multiple of p, each of whose limbs is at least that of any element.
-    fn balance(&self) -> Vec<UBig> {
-        let Radix {
-            p,
-            limb_max,
-            value_max,
-            ..
-        } = &self.radix;
-        let digits = self.radix.digits(&(p - value_max % p));
+    /// A multiple of p, each of whose limbs is at least that of `least`.
+    fn balance(&self, least: &[UBig]) -> Vec<UBig> {
+        let Radix { p, weights, .. } = &self.radix;
+        let terms = least.iter().zip(weights);
+        let value: UBig = terms.map(|(limb, &weight)| limb << weight as usize).sum();
+        let digits = self.radix.digits(&(p - value % p)).into_iter();
         digits
-            .into_iter()
-            .zip(limb_max)
-            .map(|(digit, max)| digit + *max)
+            .zip(least)
+            .map(|(digit, limb)| digit + limb)
             .collect()
     }
 }
@@ -73,7 +70,8 @@ impl Arithmetic for Unsaturated {
     fn differences(&self, _: Style) -> Vec<Recipe<'_>> {
         vec![Recipe::new("parallel carries", |ir, operands| {
             let mut differences = Vec::new();
-            for (i, balance) in self.balance().iter().enumerate() {
+            let largest: Vec<_> = self.radix.limb_max.iter().map(|&max| max.into()).collect();
+            for (i, balance) in self.balance(&largest).iter().enumerate() {
                 let [a, b] = [0, 1].map(|operand| Int::from_word(ir, operands[operand][i]));
                 let raised = a.plus(ir, &Int::constant(ir, balance), 0);
                 differences.push(raised.minus(ir, &b, 0));

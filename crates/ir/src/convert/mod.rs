@@ -3,6 +3,7 @@
 //! They go constructor for constructor. Call them inside [`kernel::with_stack`].
 
 mod driver;
+mod formula;
 mod meets;
 mod word;
 

@@ -167,16 +167,62 @@ fn scaled_columns<'a>(
     count: usize,
 ) -> Option<Columns<'a>> {
     let mut columns = Columns::new(radix);
+    defer_columns(
+        ir,
+        radix,
+        multiples,
+        &mut columns,
+        (1, factors(operands)),
+        count,
+    )?;
+    Some(columns)
+}
+
+/// A coefficient, and two factors.
+pub(super) type Product<'a> = (u64, (&'a [Atom], &'a [Atom]));
+
+fn defer_columns(
+    ir: &mut Builder,
+    radix: &Radix,
+    multiples: &mut Multiples,
+    columns: &mut Columns,
+    (coefficient, factors): Product,
+    count: usize,
+) -> Option<()> {
     for source in 0..count {
         let weight = weight_of(radix, source);
         for (column, factor) in radix.landing(weight) {
-            let factor = u64::try_from(factor).ok()?;
-            for term in multiples.column(ir, radix, factors(operands), source, weight, factor)? {
+            let factor = u64::try_from(factor * coefficient).ok()?;
+            for term in multiples.column(ir, radix, factors, source, weight, factor)? {
                 columns.defer(Term { column, ..term });
             }
         }
     }
-    Some(columns)
+    Some(())
+}
+
+/// The sum of several products and of some columns, with one pass of carries.
+pub(super) fn sum_of_products(
+    ir: &mut Builder,
+    radix: &Radix,
+    products: &[Product],
+    sums: Vec<Int>,
+) -> Option<Element> {
+    let (mut columns, mut multiples) = (Columns::with_sums(radix, sums), Multiples::default());
+    for &product in products {
+        defer_columns(
+            ir,
+            radix,
+            &mut multiples,
+            &mut columns,
+            product,
+            2 * radix.len() - 1,
+        )?;
+    }
+    for column in Carries::TopFirst.order(radix.len()) {
+        columns.carry(ir, column);
+    }
+    columns.finish(ir)
 }
 
 /// One factor of each high product is multiplied by δ beforehand, so the reduction is free.
@@ -329,7 +375,8 @@ fn pairwise(ir: &mut Builder, radix: &Radix, operands: &[Element]) -> Option<Ele
         let relief = times(ir, &diagonal[column], wrap - 1);
         owed = owed.minus(ir, &relief, 0);
         // What is left is the plain column, of at most `len` products.
-        let plain = UBig::from(*radix.limb_max.iter().max()?).pow(2) * len * wrap;
+        let largest = |limbs: &Element| limbs.iter().map(|&limb| ir.max(limb)).max();
+        let plain = UBig::from(largest(a)?) * largest(b)? * len * wrap;
         let sum = sum.minus(ir, &owed, 0).at_most(ir, plain);
         columns.add(ir, column, &sum);
         columns.carry(ir, column);

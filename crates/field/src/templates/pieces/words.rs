@@ -1,0 +1,303 @@
+//! Sums in full words.
+//!
+//! The products are summed first and reduced once. The result, still uncorrected, joins the other
+//! terms, and one last reduction serves them all.
+
+use dashu_int::UBig;
+use dashu_int::ops::Gcd;
+use ir::{Atom, Builder, Representation};
+use itertools::{Itertools, iproduct};
+
+use super::{Bounds, Goal, Products, Sum, Summand};
+use crate::multiword::{
+    Chains, Int, Masks, Scaling, bit_length, bits_of, multiple_above, power_of_two,
+};
+use crate::shape::Shape;
+use crate::templates::packed::Packed;
+use crate::templates::saturated::Saturated;
+use crate::templates::{Element, Style};
+
+/// The prover's work doubles with each conditional subtraction.
+const MOST_CORRECTIONS: usize = 2;
+
+/// How a difference is kept from being negative.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Negatives {
+    /// A multiple of p is added beforehand.
+    Offset,
+    /// It is added if there was a borrow.
+    AddBack,
+    /// The same for a multiple just below Wⁿ, whose complement is taken off.
+    Complement,
+    /// Each borrow is replaced by Wⁿ mod p.
+    Wrap,
+}
+
+/// How the last reduction goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Finish {
+    /// By conditional subtractions.
+    Corrections,
+    /// By folding at the nearest power of two.
+    Fold(Scaling),
+    /// By subtracting the multiple of p that the top word suggests (Barrett, 1986).
+    Estimate,
+}
+
+/// A way to compute a sum.
+#[derive(Clone, Copy)]
+pub struct Way {
+    /// Whether the products are summed before any reduction.
+    through_wide: bool,
+    sparing: bool,
+    wide_negatives: Negatives,
+    negatives: Negatives,
+    finish: Finish,
+}
+
+/// Elements as one goal bounds them.
+struct Bounded {
+    packed: Packed,
+    folded: Saturated,
+}
+
+pub struct Words {
+    valid: Bounded,
+    loose: Bounded,
+    chains: Chains,
+    folds: Vec<Scaling>,
+    products: Box<dyn Products>,
+}
+
+fn is_product(term: &Summand, operands: &[&Bounds]) -> bool {
+    term.second.is_some() || operands[term.first].wide
+}
+
+/// The common factor of the products' coefficients, which is negative if they all are.
+fn common_factor<'a>(products: impl Iterator<Item = &'a Summand> + Clone) -> i64 {
+    let sizes = products.clone().map(|term| term.coefficient.unsigned_abs());
+    let size = sizes.reduce(Gcd::gcd).unwrap_or(1) as i64;
+    if products.clone().any(|term| term.coefficient > 0) {
+        size
+    } else {
+        -size
+    }
+}
+
+impl Words {
+    pub fn new(r: &Representation, style: Style, products: Box<dyn Products>) -> Words {
+        let bounded = |r: &Representation| Bounded {
+            packed: Packed::new(r),
+            folded: Saturated::new(r),
+        };
+        let any_value = Representation {
+            value_max: power_of_two(r.limbs() as u32 * r.word_bits) - 1u8,
+            ..r.clone()
+        };
+        let (shape, chains) = (Shape::of(&r.modulus), style.usual_chains());
+        let mut folds = Scaling::choices(&shape.distance(), r.word_bits, chains);
+        folds.retain(|_| 2 * shape.gain() >= r.word_bits);
+        Words {
+            valid: bounded(r),
+            loose: bounded(&any_value),
+            chains,
+            folds,
+            products,
+        }
+    }
+
+    /// The ways that differ for this sum.
+    pub fn ways(&self, sum: &Sum, operands: &[&Bounds]) -> Vec<Way> {
+        use Negatives::*;
+        let (products, linear): (Vec<_>, Vec<_>) =
+            sum.terms.iter().partition(|t| is_product(t, operands));
+        let (is_wide, factor) = (
+            sum.goal == Goal::Wide,
+            common_factor(products.iter().copied()),
+        );
+        let is_negative = |term: &&Summand| term.coefficient < 0;
+        let subtracts_wide = products.iter().any(is_negative) && (is_wide || factor > 0);
+        let subtracts = linear.iter().any(is_negative) || !products.is_empty() && factor < 0;
+        let is_direct = |term: &&Summand| term.second.is_some() && term.coefficient == factor;
+        let routes: &[bool] = match products.len() {
+            _ if is_wide && !linear.is_empty() => &[],
+            _ if is_wide || !products.iter().all(is_direct) => &[true],
+            0 | 1 => &[false],
+            _ => &[false, true],
+        };
+        let folds = self.folds.iter().copied().map(Finish::Fold);
+        let finishes = [Finish::Corrections, Finish::Estimate]
+            .into_iter()
+            .chain(folds)
+            .collect_vec();
+        let options = |count: usize, wanted: bool| if wanted { count } else { 1 };
+        let ways = iproduct!(
+            routes,
+            &[false, true][..options(2, !is_wide && !products.is_empty())],
+            &[Offset, AddBack][..options(2, subtracts_wide)],
+            &[Offset, AddBack, Complement, Wrap][..options(4, !is_wide && subtracts)],
+            &finishes[..options(finishes.len(), !is_wide)]
+        );
+        let way = |(&through_wide, &sparing, &wide_negatives, &negatives, &finish)| Way {
+            through_wide,
+            sparing,
+            wide_negatives,
+            negatives,
+            finish,
+        };
+        ways.map(way).collect()
+    }
+
+    pub fn sum(
+        &self,
+        ir: &mut Builder,
+        sum: &Sum,
+        bounds: &[&Bounds],
+        limbs: &[Element],
+        way: Way,
+    ) -> Option<Int> {
+        let value = |(limbs, bounds): (&Element, &&Bounds)| {
+            Int::new(ir, limbs).at_most(ir, bounds.value_max.clone())
+        };
+        let values = limbs.iter().zip(bounds).map(value).collect_vec();
+        let (products, linear): (Vec<_>, Vec<_>) =
+            sum.terms.iter().partition(|t| is_product(t, bounds));
+        if sum.goal == Goal::Wide {
+            return self.wide_sum(ir, &products, 1, &values, way);
+        }
+        let mut terms = Vec::new();
+        if !products.is_empty() {
+            let factor = common_factor(products.iter().copied());
+            let narrow = if way.through_wide {
+                let wide = self.wide_sum(ir, &products, factor, &values, way)?;
+                self.products.narrowed(ir, wide, way.sparing)?
+            } else {
+                let factors = |t: &&Summand| Some((&values[t.first], &values[t.second?]));
+                let factors: Vec<_> = products.iter().map(factors).collect::<Option<_>>()?;
+                self.products.narrow(ir, &factors, way.sparing)?
+            };
+            terms.push((factor, narrow));
+        }
+        terms.extend(
+            linear
+                .iter()
+                .map(|t| (t.coefficient, values[t.first].clone())),
+        );
+        let mut sides = [Int::default(), Int::default()];
+        for (coefficient, x) in terms {
+            self.accumulate(ir, &mut sides, coefficient, &x);
+        }
+        let x = self.difference(ir, sides, 0, way.negatives)?;
+        let goal = if sum.goal == Goal::Valid {
+            &self.valid
+        } else {
+            &self.loose
+        };
+        self.finish(ir, x, goal, way.finish)
+    }
+
+    /// The sum of the products, over their common factor.
+    fn wide_sum(
+        &self,
+        ir: &mut Builder,
+        terms: &[&Summand],
+        factor: i64,
+        values: &[Int],
+        way: Way,
+    ) -> Option<Int> {
+        let mut sides = [Int::default(), Int::default()];
+        for term in terms {
+            let x = match term.second {
+                Some(second) => self.products.wide(ir, &values[term.first], &values[second]),
+                None => values[term.first].clone(),
+            };
+            self.accumulate(ir, &mut sides, term.coefficient / factor, &x);
+        }
+        // The multiple of p lies in the high half, but for one word that lets an offset be tight.
+        let column = self.valid.packed.len - usize::from(way.wide_negatives == Negatives::Offset);
+        self.difference(ir, sides, column, way.wide_negatives)
+    }
+
+    /// Adds a multiple of x to the positive side or to the negative one.
+    fn accumulate(&self, ir: &mut Builder, sides: &mut [Int; 2], coefficient: i64, x: &Int) {
+        let side = &mut sides[usize::from(coefficient < 0)];
+        *side = match coefficient.unsigned_abs() {
+            size @ 1..=2 => (0..size).fold(side.clone(), |sum, _| sum.plus(ir, x, 0)),
+            size => side.plus_row(ir, Atom::Const(size), x, 0, self.chains),
+        };
+    }
+
+    /// The difference of the sides, plus a multiple of p·W^column.
+    fn difference(
+        &self,
+        ir: &mut Builder,
+        [added, taken]: [Int; 2],
+        column: usize,
+        how: Negatives,
+    ) -> Option<Int> {
+        let Packed { p, len, radix, .. } = &self.valid.packed;
+        if taken.max().is_zero() {
+            return Some(added);
+        }
+        let m = multiple_above(&(p << (column * ir.bits() as usize)), taken.max());
+        match how {
+            Negatives::Offset => Some(
+                added
+                    .plus(ir, &Int::constant(ir, &m), 0)
+                    .minus(ir, &taken, 0),
+            ),
+            Negatives::AddBack => Some(added.minus_modulo(ir, &taken, &m, Masks::And)),
+            Negatives::Complement => {
+                let is_near =
+                    *added.max() < m && m < *radix && bit_length(&(radix - &m)) <= ir.bits();
+                is_near.then(|| added.minus_modulo_near(ir, &taken, *len, &m))
+            }
+            Negatives::Wrap => {
+                let fits =
+                    added.max().max(taken.max()) < radix && bit_length(&(radix % p)) < ir.bits();
+                (fits && *len > 1).then(|| added.minus_wrapping(ir, &taken, *len, p, Masks::Select))
+            }
+        }
+    }
+
+    fn finish(&self, ir: &mut Builder, x: Int, goal: &Bounded, how: Finish) -> Option<Int> {
+        let Packed { p, max, radix, .. } = &goal.packed;
+        if x.max() <= max {
+            return (how == Finish::Corrections).then_some(x);
+        }
+        let x = match how {
+            Finish::Corrections => x,
+            Finish::Estimate => self.less_estimate(ir, &x)?,
+            Finish::Fold(scaling) => {
+                let limbs = goal.folded.reduce(ir, x, scaling);
+                return Some(Int::new(ir, &limbs).at_most(ir, max.clone()));
+            }
+        };
+        // Wrapping a carry round ends only if Wⁿ mod p is small.
+        let wraps_well = max + 1u8 < *radix || (radix % p) << 1 < *radix;
+        (*x.max() <= (max + 1u8) << MOST_CORRECTIONS && wraps_well).then(|| {
+            let limbs = goal.packed.settle(ir, x, Masks::And);
+            Int::new(ir, &limbs).at_most(ir, max.clone())
+        })
+    }
+
+    /// x − q·p, for a q that is at most x/p and hardly more than 1 below it.
+    fn less_estimate(&self, ir: &mut Builder, x: &Int) -> Option<Int> {
+        const LEAST_PRECISION: u32 = 8;
+        let (p, bits) = (&self.valid.packed.p, ir.bits());
+        let (length, aligned) = (bit_length(x.max()), (x.words().len() as u32 - 1) * bits);
+        let position = match aligned + LEAST_PRECISION <= bit_length(p) {
+            true => aligned,
+            false => length.checked_sub(bits - LEAST_PRECISION)?,
+        };
+        if position + LEAST_PRECISION > bit_length(p) {
+            return None;
+        }
+        let (_, top) = x.split_bits(ir, position);
+        let reciprocal = bits_of(&(power_of_two(position + bits) / p), 0, bits);
+        let (_, q) = ir.mul(top.word(0), Atom::Const(reciprocal));
+        let multiple = Int::default().plus_row(ir, q, &Int::constant(ir, p), 0, self.chains);
+        let max: UBig = p + power_of_two(position) + (((top.max() + 1u8) * p) >> bits as usize);
+        Some(x.minus(ir, &multiple, 0).at_most(ir, max))
+    }
+}
