@@ -78,7 +78,7 @@ Proof. exact check_against_calls. Qed.
 Theorem check_formula_code_sound : forall c r f plan certificates effort used,
   Fused.check_formula r f plan certificates = true ->
   callee c = Formulas.formula_signature r (Formulas.main f) ->
-  check_against (convention_of c) (image_of (process_of c)) (callee c) (All []) (Fused.formula_program r f plan) effort = Some used ->
+  check_against (convention_of c) (image_of (process_of c)) (callee c) (All nil) (Fused.formula_program r f plan) effort = Some used ->
   stack_bytes used <= stack_depth c ->
   exists events, forall s, callable c s ->
     exists s',

@@ -10,7 +10,7 @@ use dashu_int::ops::BitTest;
 use itertools::Itertools;
 
 use crate::Library;
-use crate::library::{Code, Unit};
+use crate::library::Unit;
 use crate::text::prefixed;
 
 /// The number of columns before those of the formulas.
@@ -20,10 +20,43 @@ const STANDARD_COLUMNS: usize = 13;
 pub struct Check<'a> {
     /// The formula.
     pub unit: Unit<'a>,
-    /// The column of each input.
-    pub inputs: Vec<usize>,
+    /// The inputs.
+    pub inputs: Vec<Input>,
     /// The column of each output.
     pub outputs: Range<usize>,
+}
+
+/// What a test passes to a formula.
+#[derive(Clone, Copy)]
+pub enum Input {
+    /// The element in this column.
+    Column(usize),
+    /// This condition.
+    Bit(u64),
+}
+
+impl Check<'_> {
+    /// Each input as a language spells it, given the column and the place among the arguments.
+    pub fn arguments(&self, element: impl Fn(usize, usize) -> String) -> Vec<String> {
+        let argument = |(input, place): (&Input, usize)| match *input {
+            Input::Column(column) => element(column, place),
+            Input::Bit(bit) => bit.to_string(),
+        };
+        self.inputs
+            .iter()
+            .zip(self.outputs.len()..)
+            .map(argument)
+            .collect()
+    }
+
+    /// The column and the place among the arguments of each element that is passed.
+    pub fn elements(&self) -> impl Iterator<Item = (usize, usize)> {
+        let inputs = self.inputs.iter().zip(self.outputs.len()..);
+        inputs.filter_map(|(input, place)| match *input {
+            Input::Column(column) => Some((column, place)),
+            Input::Bit(_) => None,
+        })
+    }
 }
 
 /// One call of each formula. Its inputs are the columns from 2 on, and its outputs get new columns.
@@ -32,11 +65,13 @@ pub fn checks(library: &Library) -> Vec<Check<'_>> {
     let mut columns = STANDARD_COLUMNS;
     let mut checks = Vec::new();
     for unit in library.formulas() {
-        let inputs = (2..=10)
-            .cycle()
-            .take(unit.signature.inputs().len() / limbs)
-            .collect();
         let outputs = columns..columns + unit.signature.stored_outputs().len() / limbs;
+        let parameters = unit.signature.parameters[outputs.len()..].iter();
+        let input = |(parameter, column): (&ir::Parameter, usize)| match parameter.passing {
+            ir::Passing::Scalar(_) => Input::Bit(column as u64 % 2),
+            _ => Input::Column(column),
+        };
+        let inputs = parameters.zip((2..=10).cycle()).map(input).collect();
         columns = outputs.end;
         checks.push(Check {
             unit,
@@ -99,13 +134,12 @@ pub fn rows(library: &Library, indent: &str) -> String {
         );
         let mut values = values.collect_vec();
         for check in &checks {
-            let Code::Program(program) = check.unit.code else {
-                continue;
-            };
-            let inputs = check
-                .inputs
-                .iter()
-                .flat_map(|&column| held.encode(&values[column]));
+            let function = library.functions.iter().find(|f| f.name == check.unit.name);
+            let program = &function.expect("a formula is a function").program;
+            let inputs = check.inputs.iter().flat_map(|input| match *input {
+                Input::Column(column) => held.encode(&values[column]),
+                Input::Bit(bit) => vec![bit],
+            });
             let outputs = program.run(&inputs.collect_vec());
             values.extend(outputs.chunks(held.limbs()).map(|limbs| held.decode(limbs)));
         }

@@ -108,13 +108,18 @@ impl<'a> Source<'a> {
         let listing = Listing::of(function.routine, Syntax::Att, &format!(".L{symbol}"))?;
         let mut text = format!("\n{}", block_comment(&function.comment));
         let _ = writeln!(text, "\t.text\n\t.p2align 6\n\tEXPORT({symbol})");
+        let mut entry = Frame::new(self.abi);
         for (index, procedure) in listing.procedures().enumerate() {
             let name = match &procedure[0].procedure {
                 Some(label) if index > 0 => label,
                 _ => symbol,
             };
             let _ = writeln!(text, "{name}:\n\tUNWIND_BEGIN({name})");
-            for (line, notes) in procedure.iter().zip(Frame::describe(procedure, self.abi)) {
+            let notes = match index {
+                0 => entry.describe(procedure),
+                _ => entry.of_callee().describe(procedure),
+            };
+            for (line, notes) in procedure.iter().zip(notes) {
                 if let Some(label) = &line.label {
                     let _ = writeln!(text, "{label}:");
                 }

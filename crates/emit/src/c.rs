@@ -236,7 +236,14 @@ fn definition(library: &Library, unit: &Unit) -> String {
 
 fn body(library: &Library, unit: &Unit) -> Vec<String> {
     let (mut lines, returned) = match unit.code {
-        Code::Driver(driver) => calls::body(&CCalls(library), driver),
+        Code::Driver(driver) => {
+            let (lines, returned) = calls::body(&CCalls(library), driver);
+            let unused = unit
+                .unused_by(driver)
+                .into_iter()
+                .map(|name| format!("(void){name};"));
+            (unused.chain(lines).collect_vec(), returned)
+        }
         Code::Program(program) => {
             let cell = |(index, cell): ir::Place| match &unit.signature.parameters[index].passing {
                 array if library.is_element(array) => {
@@ -282,20 +289,21 @@ impl Calls for CCalls<'_> {
     }
 }
 
-fn check(
-    name: &str,
-    Check {
+fn check(name: &str, check: &Check) -> Vec<String> {
+    let Check {
         unit,
         inputs,
         outputs,
-    }: &Check,
-) -> Vec<String> {
+    } = check;
     let count = outputs.len() + inputs.len();
     let load = |(column, i)| format!("  {name}_from_bytes(&x[{i}], column[{column}]);");
     let expect = |(i, column)| format!("  expect(&x[{i}], {column}, \"{}\");", unit.name);
-    let arguments = (0..count).map(|i| format!("&x[{i}]")).join(", ");
+    let results = (0..outputs.len()).map(|i| format!("&x[{i}]"));
+    let arguments = results
+        .chain(check.arguments(|_, i| format!("&x[{i}]")))
+        .join(", ");
     let mut lines = vec!["{".to_owned(), format!("  {name}_fe x[{count}];")];
-    lines.extend(inputs.iter().zip(outputs.len()..).map(load));
+    lines.extend(check.elements().map(load));
     lines.push(format!("  {name}_{}({arguments});", unit.name));
     lines.extend(
         outputs

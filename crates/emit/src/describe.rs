@@ -37,13 +37,32 @@ pub fn library(library: &Library) -> String {
 
 /// A function's purpose, then the contract that was checked.
 pub fn function(function: &Function) -> String {
+    if let Some(fused) = &function.fused {
+        return formula(&function.name, &fused.source);
+    }
     let operation = Operation::ALL
         .into_iter()
         .find(|op| op.name() == function.name);
-    let purpose = operation.map_or("a fused formula.", purpose);
+    let purpose = operation.map_or("", purpose);
     let mut contract = function.contract.describe();
     contract.layout.retain(|clause| !clause.starts_with("p = "));
     format!("{}: {purpose}\n\n{contract}", function.name)
+}
+
+/// What a formula computes.
+pub fn formula(name: &str, source: &str) -> String {
+    let text = source.lines().map(|line| {
+        format!("  {}", line.replace('\t', "    "))
+            .trim_end()
+            .to_owned()
+    });
+    format!(
+        "{name}: a fused formula.\n\n{}\n\n\
+         Requires: each element is valid; a bit counts as 1 unless it is 0\n\
+         Aliasing: an output may be any input, but no other output\n\
+         Ensures:  each output is valid, and is the formula's value modulo p",
+        text.format("\n")
+    )
 }
 
 fn purpose(operation: Operation) -> &'static str {

@@ -217,32 +217,35 @@ impl Calls for GoCalls {
 
 fn formula(unit: &Unit) -> String {
     let name = upper_camel_case(unit.name);
-    let parameters = unit.parameters().map(|(name, _)| name).join(", ");
-    let arguments = unit
-        .parameters()
-        .map(|(name, _)| format!("&{name}.limbs"))
-        .join(", ");
+    let spelled = unit.parameters().map(|(name, passing)| match passing {
+        Passing::Scalar(_) => (format!("{name} uint64"), name),
+        _ => (format!("{name} *Element"), format!("&{name}.limbs")),
+    });
+    let (parameters, arguments): (Vec<_>, Vec<_>) = spelled.unzip();
+    let (parameters, arguments) = (parameters.join(", "), arguments.join(", "));
     format!(
         "\n// {name} is a fused formula. Its outputs come first.\n\
-         func {name}({parameters} *Element) {{\n\tfe{name}({arguments})\n}}\n"
+         func {name}({parameters}) {{\n\tfe{name}({arguments})\n}}\n"
     )
 }
 
-fn check(
-    Check {
+fn check(check: &Check) -> Vec<String> {
+    let Check {
         unit,
         inputs,
         outputs,
-    }: &Check,
-) -> Vec<String> {
+    } = check;
     let (name, count) = (upper_camel_case(unit.name), outputs.len() + inputs.len());
     let load = |(column, i)| format!("\tx[{i}].FromBytes(&column[{column}])");
     let expect = |(i, column)| format!("\texpect(&x[{i}], {column}, \"{name}\")");
     let mut lines = vec!["{".to_owned(), format!("\tvar x [{count}]Element")];
-    lines.extend(inputs.iter().zip(outputs.len()..).map(load));
+    lines.extend(check.elements().map(load));
     lines.push(format!(
         "\t{name}({})",
-        (0..count).map(|i| format!("&x[{i}]")).join(", ")
+        (0..outputs.len())
+            .map(|i| format!("&x[{i}]"))
+            .chain(check.arguments(|_, i| format!("&x[{i}]")))
+            .join(", ")
     ));
     lines.extend(
         outputs

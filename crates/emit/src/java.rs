@@ -343,11 +343,17 @@ fn formula(unit: &Unit) -> String {
     let results = outputs.iter().map(|(name, _)| name).join(", ");
     let declarations = inputs
         .iter()
-        .map(|(name, _)| format!("Fe {name}"))
+        .map(|(name, passing)| match passing {
+            Passing::Scalar(_) => format!("long {name}"),
+            _ => format!("Fe {name}"),
+        })
         .join(", ");
     let arguments = unit
         .parameters()
-        .map(|(name, _)| format!("{name}.limbs"))
+        .map(|(name, passing)| match passing {
+            Passing::Scalar(_) => name,
+            _ => format!("{name}.limbs"),
+        })
         .join(", ");
     let name = camel_case(unit.name);
     let head = format!(
@@ -365,17 +371,11 @@ fn formula(unit: &Unit) -> String {
     )
 }
 
-fn check(
-    Check {
-        unit,
-        inputs,
-        outputs,
-    }: &Check,
-) -> Vec<String> {
+fn check(check: &Check) -> Vec<String> {
+    let Check { unit, outputs, .. } = check;
     let name = camel_case(unit.name);
-    let arguments = inputs
-        .iter()
-        .map(|column| format!("Fe.fromBytes(column[{column}])"))
+    let arguments = check
+        .arguments(|column, _| format!("Fe.fromBytes(column[{column}])"))
         .join(", ");
     let expect =
         |(i, column)| format!("expect(Fe.{name}({arguments})[{i}], {column}, \"{name}\");");

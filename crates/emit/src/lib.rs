@@ -21,8 +21,8 @@ pub mod text;
 pub mod zig;
 
 pub use c::assembly_condition;
-pub use describe::driver as driver_promise;
-pub use library::{Assembly, DriverFunction, File, Function, Library};
+pub use describe::{driver as driver_promise, formula as formula_promise};
+pub use library::{Assembly, DriverFunction, File, Function, Fused, Library};
 
 /// Changes whenever the same library would be printed differently.
 pub const PRINTER_VERSION: u32 = 1;

@@ -54,6 +54,23 @@ pub struct Function {
     pub program: Program,
     /// Its machine code.
     pub assembly: Assembly,
+    /// What it has besides, if it is a formula. Its contract is then only a signature.
+    pub fused: Option<Fused>,
+}
+
+/// What a formula has that a standard function lacks.
+#[derive(Clone, Debug)]
+pub struct Fused {
+    /// Its text.
+    pub source: String,
+    /// Its steps as calls, if portable source is printed from these and not from the program.
+    pub calls: Option<Driver>,
+}
+
+impl Function {
+    fn calls(&self) -> Option<&Driver> {
+        self.fused.as_ref()?.calls.as_ref()
+    }
 }
 
 /// A function that is a driver.
@@ -101,6 +118,16 @@ impl Unit<'_> {
             Passing::Scalar(_) => self.parameter(index),
             _ => format!("{}[{cell}]", self.parameter(index)),
         }
+    }
+
+    /// The parameters that a driver never passes on.
+    pub fn unused_by(&self, driver: &Driver) -> Vec<String> {
+        let calls = driver.body.iter().flat_map(|repeated| &repeated.calls);
+        let passed = calls.flat_map(|call| &call.arguments).collect_vec();
+        let indices = 0..self.signature.parameters.len();
+        let unused =
+            indices.filter(|&index| !passed.contains(&&ir::driver::Argument::Parameter(index)));
+        unused.map(|index| self.parameter(index)).collect()
     }
 
     /// Its promise as a comment.
@@ -151,11 +178,19 @@ impl Library {
         let functions = self.functions.iter().map(|function| Unit {
             name: &function.name,
             signature: &function.contract.signature,
-            code: Code::Program(&function.program),
+            code: function
+                .calls()
+                .map_or(Code::Program(&function.program), Code::Driver),
             assembly: &function.assembly,
             promise: Some(describe::function(function)),
         });
-        let kernels = self.drivers.iter().flat_map(|d| &d.driver.kernels);
+        let callers = self.functions.iter().filter_map(Function::calls);
+        let kernels = self
+            .drivers
+            .iter()
+            .map(|d| &d.driver)
+            .chain(callers)
+            .flat_map(|d| &d.kernels);
         let kernels = kernels.map(|kernel| Unit {
             name: &kernel.name,
             signature: &kernel.signature,
@@ -174,7 +209,7 @@ impl Library {
         units.unique_by(|unit| unit.name).collect()
     }
 
-    /// The public functions that are no standard operation. They take only elements.
+    /// The public functions that are no standard operation. They take elements and conditions.
     pub(crate) fn formulas(&self) -> Vec<Unit<'_>> {
         let standard = |name| ir::Operation::ALL.iter().any(|op| op.name() == name);
         let units = self.units().into_iter().take(self.functions.len());

@@ -4,7 +4,7 @@ use ir::Operation;
 use ir::driver::DriverOperation;
 use itertools::Itertools;
 
-use crate::text::{camel_case, upper_camel_case};
+use crate::text::{camel_case, parameter_name, upper_camel_case};
 
 /// A language's keywords, and the names that its package already uses.
 #[derive(Clone, Copy, Debug)]
@@ -113,6 +113,42 @@ impl Names {
             taken.push(name);
         }
         Ok(())
+    }
+}
+
+/// Whether a library may have a function or a kernel of this name, in any language's spelling. The
+/// kernels of a formula have `infix` and a number after its name.
+pub fn is_library_name(name: &str, infix: &str) -> bool {
+    let standard = Operation::ALL.map(Operation::name).into_iter();
+    let standard = standard.chain(DriverOperation::ALL.map(DriverOperation::name));
+    let spelled = upper_camel_case(name);
+    let stem = spelled.trim_end_matches(|c: char| c.is_ascii_digit());
+    standard
+        .chain(KERNELS.split(' '))
+        .any(|own| upper_camel_case(own) == spelled)
+        || stem != spelled && stem.ends_with(&upper_camel_case(infix))
+        || name.ends_with("_adx")
+        || name.ends_with("_baseline")
+}
+
+/// The kernels that drivers call.
+const KERNELS: &str = "copy_element root_of_unity keep_flag make_symbol start_fg start_de jump_steps \
+    update_fg update_de leave_de is_negative";
+
+/// Renames the parameters that would shadow one of the `formulas`, which Zig forbids, or a local of
+/// a function that `has_locals`.
+pub fn free_parameters(signature: &mut ir::Signature, has_locals: bool, formulas: &[&str]) {
+    for index in 0..signature.parameters.len() {
+        let mut name = signature.parameters[index].name.clone();
+        let printed = parameter_name(&name);
+        if has_locals && printed.starts_with('t')
+            || formulas.iter().any(|f| camel_case(f) == printed)
+        {
+            while signature.parameters.iter().any(|other| other.name == name) {
+                name.push('_');
+            }
+            signature.parameters[index].name = name;
+        }
     }
 }
 

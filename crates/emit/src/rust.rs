@@ -354,10 +354,16 @@ impl Calls for RustCalls<'_> {
 
 fn formula(unit: &Unit) -> String {
     let parameters = inputs(unit)
-        .map(|(name, _)| format!("{name}: &Fe"))
+        .map(|(name, p)| format!("{name}: {}", if is_array(p) { "&Fe" } else { "u64" }))
         .join(", ");
     let arguments = inputs(unit)
-        .map(|(name, _)| format!("&{name}.0"))
+        .map(|(name, p)| {
+            if is_array(p) {
+                format!("&{name}.0")
+            } else {
+                name
+            }
+        })
         .join(", ");
     let types = tuple(outputs(unit).map(|_| "Fe".to_owned()));
     let limbs = tuple(outputs(unit).map(|(name, _)| name));
@@ -371,17 +377,10 @@ fn formula(unit: &Unit) -> String {
     )
 }
 
-fn check(
-    name: &str,
-    Check {
-        unit,
-        inputs,
-        outputs,
-    }: &Check,
-) -> Vec<String> {
-    let arguments = inputs
-        .iter()
-        .map(|column| format!("&at({column})"))
+fn check(name: &str, check: &Check) -> Vec<String> {
+    let Check { unit, outputs, .. } = check;
+    let arguments = check
+        .arguments(|column, _| format!("&at({column})"))
         .join(", ");
     let results = tuple(outputs.clone().map(|column| format!("x{column}")));
     let expect = |column| format!("assert_eq!(x{column}.to_bytes(), bytes_at(row, {column}));");

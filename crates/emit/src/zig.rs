@@ -126,7 +126,15 @@ fn symbol(name: &str) -> String {
 
 fn function(library: &Library, unit: &Unit) -> String {
     let (mut lines, returned) = match unit.code {
-        Code::Driver(driver) => calls::body(&ZigCalls(library.representation.word_bits), driver),
+        Code::Driver(driver) => {
+            let (lines, returned) =
+                calls::body(&ZigCalls(library.representation.word_bits), driver);
+            let unused = unit
+                .unused_by(driver)
+                .into_iter()
+                .map(|name| format!("_ = {name};"));
+            (unused.chain(lines).collect_vec(), returned)
+        }
         Code::Program(program) => {
             let cell = |place| unit.cell(place);
             let body = Body::new(&Zig, program, unit.signature, &cell);
@@ -200,11 +208,15 @@ fn formula(unit: &Unit) -> String {
             access: Access::Read,
             ..
         } => format!("{name}: *const Fe"),
+        Passing::Scalar(_) => format!("{name}: u64"),
         _ => format!("{name}: *Fe"),
     });
     let arguments = unit
         .parameters()
-        .map(|(name, _)| format!("&{name}.limbs"))
+        .map(|(name, passing)| match passing {
+            Passing::Scalar(_) => name,
+            _ => format!("&{name}.limbs"),
+        })
         .join(", ");
     format!(
         "\n/// A fused formula. Its outputs come first.\npub fn {}({}) void {{\n    raw.{}({arguments});\n}}\n",
@@ -214,17 +226,10 @@ fn formula(unit: &Unit) -> String {
     )
 }
 
-fn check(
-    Check {
-        unit,
-        inputs,
-        outputs,
-    }: &Check,
-) -> Vec<String> {
+fn check(check: &Check) -> Vec<String> {
+    let Check { unit, outputs, .. } = check;
     let results = (0..outputs.len()).map(|i| format!("&x[{i}]"));
-    let operands = inputs
-        .iter()
-        .map(|column| format!("&Fe.fromBytes(column[{column}]).value"));
+    let operands = check.arguments(|column, _| format!("&Fe.fromBytes(column[{column}]).value"));
     let arguments = results.chain(operands).join(", ");
     let expect = |(i, column)| format!("    try expectEqual(column[{column}], x[{i}].toBytes());");
     let mut lines = vec![

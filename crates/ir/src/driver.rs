@@ -45,7 +45,7 @@ pub struct Kernel {
     /// An identifier. Within one library, kernels of one name are equal, and a kernel named after
     /// an [`crate::Operation`] is that operation.
     pub name: String,
-    /// At most four parameters: arrays of words, and 64-bit scalars. A returned value has 32 bits.
+    /// Arrays of words, and 64-bit scalars: at most four, but in a formula. A returned value has 32 bits.
     pub signature: Signature,
     /// What it computes.
     pub program: Program,
@@ -54,7 +54,7 @@ pub struct Kernel {
 /// What a call passes for one parameter of its kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Argument {
-    /// The driver's parameter with this index, an array.
+    /// The driver's parameter with this index: an array, or a formula's condition.
     Parameter(usize),
     /// The local array with this index.
     Local(usize),
@@ -82,7 +82,7 @@ pub struct Loop {
 
 /// A driver.
 ///
-/// Only its last call writes its output, and that call does not read its input, so the two may be
+/// No output is written before the last call that reads an input, so the two may be
 /// the same array. No result depends on what the locals hold at the start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Driver {

@@ -3,6 +3,10 @@
 //! Each type mirrors one of `proofs/Formula`. Circuits, contracts, signatures and inlined programs
 //! are all computed by the checker, so that nothing here can disagree with it.
 
+mod calls;
+
+pub use calls::PIECE_INFIX;
+
 use dashu_int::{IBig, UBig};
 use kernel::{circuit, formulas, fused, with_stack};
 use serde::{Deserialize, Serialize};

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::folder::Folder;
 use crate::manifest::{self, Manifest};
 use crate::timing::{Cycles, Recorded, rounded};
-use crate::{Error, Event, Observer, improve, plan, prove, stored};
+use crate::{Error, Event, Observer, formulas, improve, plan, prove, stored};
 
 /// How long the race takes: longer than a busy neighbour usually goes without a pause.
 const TIME: Duration = Duration::from_secs(3);
@@ -68,6 +68,20 @@ fn race(
 ) -> Result<Vec<Row>, Error> {
     let (mut contenders, mut entrants) = (Vec::new(), Vec::new());
     for (folder, manifest) in folders.iter().zip(manifests) {
+        let mut starts = Vec::new();
+        for (function, formula) in manifest.each_formula()? {
+            let signature = formulas::signature(&formula, &manifest.layout.representation);
+            for code in function
+                .assembly
+                .iter()
+                .filter(|code| search::host_runs(&code.target))
+            {
+                starts.push((
+                    formulas::unsearched_routine(manifest, &formula, &code.target)?,
+                    signature.clone(),
+                ));
+            }
+        }
         let signatures: Vec<_> = (manifest.functions.iter())
             .map(|function| manifest.contract(function.name).signature)
             .collect();
@@ -83,8 +97,22 @@ fn race(
                     [&code.routine, &start]
                         .map(|routine| Contender::new(routine, &signature, code.target.abi)),
                 );
-                entrants.push((operation, folder, manifest.search.objective, code));
+                entrants.push((operation.name(), folder, manifest.search.objective, code));
             }
+        }
+        let codes = manifest
+            .formulas
+            .iter_mut()
+            .flat_map(|f| f.assembly.iter_mut().map(|code| (&f.name[..], code)));
+        for ((name, code), (start, signature)) in codes
+            .filter(|(_, code)| search::host_runs(&code.target))
+            .zip(starts)
+        {
+            contenders.extend(
+                [&code.routine, &start]
+                    .map(|routine| Contender::new(routine, &signature, code.target.abi)),
+            );
+            entrants.push((name, folder, manifest.search.objective, code));
         }
     }
     if contenders.is_empty() {
@@ -99,13 +127,19 @@ fn race(
     }
     let timings: Vec<_> = timings.into_iter().map(Cycles::from).collect();
     let mut entrants: Vec<_> = entrants.into_iter().zip(timings.chunks(2)).collect();
-    entrants.sort_by_key(|((operation, ..), _)| Operation::ALL.iter().position(|o| o == operation));
+    let rank = |name: &str| {
+        Operation::ALL
+            .iter()
+            .position(|o| o.name() == name)
+            .unwrap_or(usize::MAX)
+    };
+    entrants.sort_by_key(|((name, ..), _)| (rank(name), *name));
     let mut rows = Vec::new();
-    for ((operation, folder, objective, code), pair) in entrants {
+    for ((name, folder, objective, code), pair) in entrants {
         code.record(Recorded::here(pair[0]));
         rows.push(Row {
             folder: folder.display().to_string(),
-            function: code.label(operation.name()),
+            function: code.label(name),
             cycles: pair[0],
             start: pair[1],
             gain: rounded(pair[1].cost(objective) / pair[0].cost(objective)),

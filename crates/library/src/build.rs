@@ -15,8 +15,8 @@ use crate::improve::improve;
 use crate::manifest::{self, Code, Function, Manifest, Portable, Verdict};
 use crate::tune::Tuner;
 use crate::{
-    Error, Observer, Options, Repr, Search, compilers, drivers, fastest, languages, plan, prove,
-    publish,
+    Error, Observer, Options, Repr, Search, compilers, drivers, fastest, formulas, languages, plan,
+    prove, publish,
 };
 
 /// Builds the library of a field into `output`, by default a folder named after the library.
@@ -31,9 +31,14 @@ pub fn build(
     options.validate()?;
     let name = options.name(prime.name());
     languages::check_names(options, &name, &[])?;
+    let written = formulas::read(options, &name)?;
     let mut layout = plan::layout(&prime, options)?;
     let folder = Folder::open(output.unwrap_or(Path::new(&name)))?;
-    let subject = serde_json::json!({ "modulus": prime.value().to_string(), "arguments": options });
+    let mut subject =
+        serde_json::json!({ "modulus": prime.value().to_string(), "arguments": options });
+    if !written.is_empty() {
+        subject["formulas"] = written.iter().map(|formula| &formula.source[..]).collect();
+    }
     let mut tuner = Tuner::new(subject, search, &plan::targets(options), &folder, observer)?;
     if options.repr == Repr::Fastest {
         layout = fastest::layout(&prime, options, layout, tuner.as_mut(), observer)?;
@@ -51,11 +56,14 @@ pub fn build(
             layout,
             functions: Vec::new(),
             drivers: Vec::new(),
+            formulas: Vec::new(),
             generator: None,
             narrow: None,
             files: Vec::new(),
         };
-        unsearched(library, observer)
+        let mut library = unsearched(library, observer)?;
+        library.formulas = formulas::unsearched(&library, &written, observer)?;
+        Ok(library)
     };
     let mut manifest = proved(options, layout)?;
     languages::complete(&mut manifest, &prime, proved, observer)?;
@@ -134,6 +142,7 @@ pub(crate) fn unsearched_code(
                 routine,
                 search: None,
                 timings: Vec::new(),
+                fusion: None,
             })
         },
     )

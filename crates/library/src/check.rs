@@ -12,7 +12,7 @@ use verify::foreign::{Verdict, judge};
 use x86::{Binary, Claim, Image, LoadError};
 
 use crate::manifest::{self, Code, Manifest};
-use crate::{Error, Observer, edits, print, prove, stored};
+use crate::{Error, Observer, edits, formulas, print, prove, stored};
 
 /// What is known of one form of a function.
 #[derive(Clone, Debug)]
@@ -63,6 +63,7 @@ pub fn check(
         prove::function(&manifest.layout, function)
     });
     outcomes.extend(prove::drivers(&manifest, observer));
+    outcomes.extend(formulas::prove_all(&manifest, observer)?);
     let symbols = manifest.contracts().map(|(name, _)| manifest.symbol(name));
     let narrow = manifest.narrow.iter().map(|narrow| {
         (
@@ -249,6 +250,17 @@ fn in_binary(
             drivers.push((binary.function(&symbol)?, driver, symbol, cpu));
         }
     }
+    let (written, mut fused) = (manifest.each_formula().unwrap_or_default(), Vec::new());
+    for (function, formula) in &written {
+        for (symbol, cpu) in symbols(manifest, &function.name, &function.assembly) {
+            let code = function
+                .assembly
+                .iter()
+                .find(|code| Some(code.target.cpu) == cpu);
+            let fusion = code.map_or(Some(&function.portable), |code| code.fusion.as_ref());
+            fused.push((binary.function(&symbol)?, formula, fusion, symbol, cpu));
+        }
+    }
     let mut findings = prove::each(
         &functions,
         observer,
@@ -272,6 +284,27 @@ fn in_binary(
             let proof =
                 driver.prove_code(manifest, &function.image, cpu.unwrap_or_default(), &prover);
             Finding::of(symbol.clone(), place, proof)
+        },
+    ));
+    let prover = verify::FormulaProver::default();
+    findings.extend(prove::each(
+        &fused,
+        observer,
+        |(function, formula, fusion, symbol, cpu)| {
+            let verdict = match formulas::prove_steps(manifest, formula, *fusion, &prover) {
+                Ok(steps) => {
+                    steps.judge(function, abi, &formulas::signature(formula, representation))
+                }
+                Err(error) => Verdict::Unproved(error.cause()),
+            };
+            Finding::judged(
+                &formula.name,
+                symbol.clone(),
+                place,
+                verdict,
+                &function.image,
+                *cpu,
+            )
         },
     ));
     Ok(findings)

@@ -30,6 +30,7 @@ pub(crate) struct Comparison {
 pub(crate) fn compare(manifest: &Manifest, observer: &dyn Observer) -> Vec<Comparison> {
     let mut products = manifest.clone();
     products.drivers.clear();
+    products.formulas.clear();
     products
         .functions
         .retain(|function| matches!(function.name, Operation::Mul | Operation::Square));

@@ -171,6 +171,7 @@ impl DriverFunction {
                 routine,
                 search: None,
                 timings: Vec::new(),
+                fusion: None,
             })
         };
         targets(&manifest.arguments).into_iter().map(link).collect()

@@ -1,12 +1,12 @@
 //! Searches the functions that matter, and keeps the fastest routine of each that is proved.
 
 use ir::Operation;
-use x86::{Claim, Routine};
+use x86::Claim;
 
 use crate::manifest::Manifest;
 use crate::timing::Recorded;
 use crate::tune::{Job, Tuner};
-use crate::{Error, Event, Observer, drivers, plan};
+use crate::{Error, Event, Observer, drivers, formulas, plan};
 
 /// An operation's share of the search: about its share of the time of curve arithmetic.
 pub(crate) fn weight(operation: Operation) -> u32 {
@@ -48,13 +48,13 @@ fn function_jobs(manifest: &Manifest) -> Vec<((usize, usize), Job)> {
 /// Spends the tuner's budget on a library that is proved, and stays so.
 pub(crate) fn improve(
     manifest: &mut Manifest,
-    tuner: Tuner,
+    mut tuner: Tuner,
     observer: &dyn Observer,
 ) -> Result<(), Error> {
     let (places, mut jobs): (Vec<_>, Vec<_>) = function_jobs(manifest).into_iter().unzip();
     let kernels = drivers::tunable(manifest)?;
     jobs.extend(kernels.iter().map(|kernel| kernel.job.clone()));
-    let prove = |index: usize, routine: &Routine| {
+    let prove = |index: usize, finalist: &search::Finalist| {
         let claim = match places.get(index) {
             Some(&(function, _)) => Claim::Operation(
                 &manifest.layout.representation,
@@ -62,9 +62,12 @@ pub(crate) fn improve(
             ),
             None => Claim::Contract(&kernels[index - places.len()].contract),
         };
-        verify::prove_routine(routine, jobs[index].target.abi, claim).map(drop)
+        verify::prove_routine(&finalist.routine, jobs[index].target.abi, claim).map(drop)
     };
-    let mut winners = tuner.run(&jobs, prove)?.into_iter();
+    let later = formulas::share(manifest);
+    let mut winners = tuner
+        .run_part(&jobs, (1.0 - later, later), prove)?
+        .into_iter();
     for ((function, slot), winner) in places.into_iter().zip(&mut winners) {
         if let Some(winner) = winner {
             let code = &mut manifest.functions[function].assembly[slot];
@@ -83,6 +86,7 @@ pub(crate) fn improve(
             error.cause()
         ))),
     }
+    formulas::improve(manifest, &mut tuner, observer)?;
     if observer.is_interrupted() {
         observer.notify(Event::Warning(
             "interrupted: the library has the best code found so far; --resume goes on",

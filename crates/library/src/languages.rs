@@ -138,6 +138,9 @@ fn for_go(manifest: &Manifest) -> Manifest {
     for function in &mut manifest.functions {
         function.assembly.retain(|code| is_for_go(&code.target));
     }
+    for formula in &mut manifest.formulas {
+        formula.assembly.retain(|code| is_for_go(&code.target));
+    }
     manifest
         .drivers
         .iter_mut()

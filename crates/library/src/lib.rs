@@ -13,6 +13,7 @@ mod edits;
 mod error;
 mod fastest;
 pub mod folder;
+pub mod formulas;
 mod generator;
 mod improve;
 mod languages;

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use x86::Routine;
 
 use crate::drivers::{self, DriverFunction};
+use crate::formulas::{self, FormulaFunction};
 use crate::timing::Recorded;
 use crate::tune::Measurement;
 use crate::{Error, Options, Search, stored};
@@ -48,6 +49,9 @@ pub struct Manifest {
     pub functions: Vec<Function>,
     /// The functions that are loops of calls.
     pub drivers: Vec<DriverFunction>,
+    /// The fused formulas.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub formulas: Vec<FormulaFunction>,
     /// A generator of the multiplicative group, for the Rust crate. It is not checked again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generator: Option<dashu_int::UBig>,
@@ -103,6 +107,9 @@ pub struct Code {
     pub search: Option<Measurement>,
     /// Its latest timing on each processor.
     pub timings: Vec<Recorded>,
+    /// The steps that it takes, if it is a formula's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fusion: Option<ir::formula::Fusion>,
 }
 
 impl Code {
@@ -147,6 +154,7 @@ impl Manifest {
         let targets = crate::plan::targets(&self.arguments);
         let has_targets = |f: &Function| f.assembly.iter().map(|code| &code.target).eq(&targets);
         self.narrow.as_deref().map_or(Ok(()), Manifest::validate)?;
+        formulas::validate(self)?;
         let driver_targets = drivers::targets(&self.arguments);
         let is_consistent = |driver: &DriverFunction| {
             driver.plan.operation() == driver.name
@@ -212,11 +220,12 @@ impl Manifest {
             .functions
             .iter()
             .map(|f| (f.name.name(), &f.contract[..]));
-        functions.chain(
-            self.drivers
-                .iter()
-                .map(|d| (d.name.name(), &d.contract[..])),
-        )
+        let drivers = self
+            .drivers
+            .iter()
+            .map(|d| (d.name.name(), &d.contract[..]));
+        let formulas = self.formulas.iter().map(|f| (&f.name[..], &f.contract[..]));
+        functions.chain(drivers).chain(formulas)
     }
 
     /// Replaces the stored contracts, which may have been edited, by the checker's own.
@@ -231,12 +240,16 @@ impl Manifest {
         for driver in &mut self.drivers {
             driver.contract = drivers::contract_text(driver.name);
         }
+        for formula in &mut self.formulas {
+            formula.contract = formulas::contract_text(&formula.name, &formula.source);
+        }
     }
 
     /// All machine code, with its function's name.
     pub fn codes(&self) -> impl Iterator<Item = (&str, &Code)> {
         let functions = self.functions.iter().map(|f| (f.name.name(), &f.assembly));
         let all = functions.chain(self.drivers.iter().map(|d| (d.name.name(), &d.assembly)));
+        let all = all.chain(self.formulas.iter().map(|f| (&f.name[..], &f.assembly)));
         all.flat_map(|(name, codes)| codes.iter().map(move |code| (name, code)))
     }
 
@@ -247,12 +260,18 @@ impl Manifest {
             .iter()
             .map(|f| Ok(self.contract(f.name).signature));
         let drivers = self.drivers.iter().map(|d| Ok(d.script(self)?.signature));
+        let written = self.written()?;
+        let formulas = written
+            .iter()
+            .map(|f| Ok(formulas::signature(f, &self.layout.representation)));
         let signatures = functions
             .chain(drivers)
+            .chain(formulas)
             .collect::<Result<Vec<_>, Error>>()?;
         let functions = self.functions.iter_mut().map(|f| &mut f.assembly);
         let all = functions
             .chain(self.drivers.iter_mut().map(|d| &mut d.assembly))
+            .chain(self.formulas.iter_mut().map(|f| &mut f.assembly))
             .zip(signatures);
         let codes = all.flat_map(|(codes, signature)| {
             codes.iter_mut().map(move |code| (signature.clone(), code))

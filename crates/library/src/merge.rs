@@ -35,6 +35,7 @@ pub fn merge(
     let is_alike = |shard: &Manifest| {
         (&shard.name, &shard.arguments, &shard.layout)
             == (&merged.name, &merged.arguments, &merged.layout)
+            && shard.has_formulas_of(&merged)
             && shard
                 .drivers
                 .iter()
@@ -43,7 +44,7 @@ pub fn merge(
     };
     if let Some(odd) = shards.iter().position(|shard| !is_alike(shard)) {
         return Err(Error::Usage(format!(
-            "{} and {} are different libraries\n  help: build every shard with the same field and arguments, and not with --repr fastest",
+            "{} and {} are different libraries\n  help: build every shard with the same field, arguments and formulas, and not with --repr fastest",
             used[0].display(),
             used[odd].display()
         )));
@@ -172,6 +173,7 @@ mod tests {
                 },
                 search: None,
                 timings: vec![Recorded::here(cycles(here)), other],
+                fusion: None,
             }
         };
         let candidates = [code(60.0, 40.0), code(50.0, 60.0), code(52.0, 42.0)];

@@ -21,6 +21,10 @@ pub struct Options {
     /// Only these functions, and the conversions to and from bytes
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub ops: Vec<String>,
+    /// A file of formulas, each of which becomes one fused function
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
+    pub formulas: Option<std::path::PathBuf>,
     /// How limbs stand for elements
     #[arg(long, default_value = "auto", ignore_case = true)]
     pub repr: Repr,
@@ -139,6 +143,7 @@ impl Default for Options {
         Options {
             name: None,
             ops: Vec::new(),
+            formulas: None,
             repr: Repr::Auto,
             limbs: None,
             word: 64,

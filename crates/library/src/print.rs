@@ -58,6 +58,7 @@ pub(crate) fn library(manifest: &Manifest) -> Result<emit::Library, Error> {
         contract: manifest.contract(function.name),
         program: function.portable.program.clone(),
         assembly: assembly(&function.assembly),
+        fused: None,
     };
     let driver = |driver: &DriverFunction| {
         Ok(emit::DriverFunction {
@@ -69,7 +70,9 @@ pub(crate) fn library(manifest: &Manifest) -> Result<emit::Library, Error> {
     Ok(emit::Library {
         name: manifest.name.clone(),
         representation: manifest.layout.representation.clone(),
-        functions: manifest.functions.iter().map(function).collect(),
+        functions: (manifest.functions.iter().map(function))
+            .chain(crate::formulas::printable(manifest)?)
+            .collect(),
         drivers: manifest
             .drivers
             .iter()

@@ -78,6 +78,9 @@ pub(crate) fn all(manifest: &Manifest, observer: &dyn Observer) -> Result<(), Er
     drivers(manifest, observer)
         .into_iter()
         .collect::<Result<(), _>>()?;
+    crate::formulas::prove_all(manifest, observer)?
+        .into_iter()
+        .collect::<Result<(), _>>()?;
     manifest
         .narrow
         .as_ref()

@@ -9,6 +9,9 @@ use serde_json::Value;
 /// The size of the largest file that is read. The largest field takes a few megabytes.
 const MAX_BYTES: u64 = 256 << 20;
 
+/// A key of each kind of object that is kept on one line: a program, a piece and a step.
+const BULKY: [&str; 3] = ["statements", "result_shape", "unfolded"];
+
 /// Why a stored file cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -76,7 +79,9 @@ pub fn to_text(value: &impl Serialize) -> String {
 fn lay_out(value: &Value, indent: &str) -> String {
     let inner = format!("{indent}  ");
     let (open, lines, close): (_, Vec<_>, _) = match value {
-        Value::Object(fields) if !fields.is_empty() && !fields.contains_key("statements") => {
+        Value::Object(fields)
+            if !fields.is_empty() && !BULKY.iter().any(|key| fields.contains_key(*key)) =>
+        {
             let line = |(key, field)| {
                 format!(
                     "{}: {}",

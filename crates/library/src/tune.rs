@@ -185,6 +185,18 @@ impl<'a> Tuner<'a> {
         jobs: &[Job],
         prove: impl Fn(usize, &Routine) -> Result<(), E>,
     ) -> Result<Vec<Option<Winner>>, Error> {
+        self.run_part(jobs, (1.0, 0.0), |index, finalist| {
+            prove(index, &finalist.routine)
+        })
+    }
+
+    /// The same with a `part` of the budget, which leaves `rest` of it for later calls.
+    pub fn run_part<E: std::fmt::Display>(
+        &mut self,
+        jobs: &[Job],
+        (part, rest): (f64, f64),
+        prove: impl Fn(usize, &Finalist) -> Result<(), E>,
+    ) -> Result<Vec<Option<Winner>>, Error> {
         let total: u32 = jobs.iter().map(|job| job.weight).sum();
         let mut later = total;
         let (mut outcomes, mut shared) = (Vec::new(), 0.0);
@@ -193,7 +205,7 @@ impl<'a> Tuner<'a> {
             later -= job.weight;
             let [share, later] =
                 [job.weight, later].map(|weight| f64::from(weight) / f64::from(total));
-            let outcome = self.search(job, share, later)?;
+            let outcome = self.search(job, part * share, part * later + rest)?;
             shared += share * outcome.shared;
             outcomes.push(outcome);
             self.confirm(jobs, &mut outcomes, began.elapsed() / 500)?;
@@ -202,7 +214,7 @@ impl<'a> Tuner<'a> {
         while ended.elapsed() < patience && !self.confirm(jobs, &mut outcomes, patience / 50)? {}
         let mut winners = Vec::new();
         for (index, (job, outcome)) in jobs.iter().zip(&outcomes).enumerate() {
-            let is_proved = |finalist: &&Finalist| match prove(index, &finalist.routine) {
+            let is_proved = |finalist: &&Finalist| match prove(index, finalist) {
                 Ok(()) => true,
                 Err(error) => {
                     self.observer.notify(Event::Warning(&format!(

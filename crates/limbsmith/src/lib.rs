@@ -73,6 +73,11 @@ impl Build {
         self.arg(&format!("--emit={languages}"))
     }
 
+    /// A file of formulas, each of which becomes one fused function.
+    pub fn formulas(self, file: impl AsRef<Path>) -> Build {
+        self.arg(&format!("--formulas={}", file.as_ref().display()))
+    }
+
     /// Any other option of `limbsmith build` that shapes the library, such as `"--cpu=any"`.
     pub fn arg(mut self, argument: &str) -> Build {
         self.arguments.push(argument.into());

@@ -44,20 +44,35 @@ pub(super) struct Frame {
     abi: Abi,
     /// Each preserved register that was saved, and its offset from the stack pointer at entry.
     saved: Vec<(Register, i64)>,
+    /// The registers that the caller has saved. Unless they are pushed, storing them is a spill.
+    scratch: Vec<Register>,
     /// How far the stack pointer lies below its value at entry.
     depth: i64,
 }
 
 impl Frame {
-    /// The notes that follow each line of a procedure.
-    pub(super) fn describe(procedure: &[Line], abi: Abi) -> Vec<Vec<Note>> {
-        let mut frame = Frame {
+    /// The frame at a function's entry.
+    pub(super) fn new(abi: Abi) -> Frame {
+        Frame {
             abi,
             saved: Vec::new(),
+            scratch: Vec::new(),
             depth: 0,
-        };
+        }
+    }
+
+    /// The frame at the entry of a procedure that this one calls.
+    pub(super) fn of_callee(&self) -> Frame {
+        Frame {
+            scratch: self.saved.iter().map(|&(register, _)| register).collect(),
+            ..Frame::new(self.abi)
+        }
+    }
+
+    /// The notes that follow each line of a procedure.
+    pub(super) fn describe(&mut self, procedure: &[Line]) -> Vec<Vec<Note>> {
         let instructions = procedure.iter().map(|line| &line.instruction);
-        let mut notes: Vec<_> = instructions.map(|i| frame.step(i)).collect();
+        let mut notes: Vec<_> = instructions.map(|i| self.step(i)).collect();
         let in_prologue = |notes: &Vec<Note>| {
             matches!(notes[..], [Note::Push(_) | Note::Grow(_) | Note::Save(..)])
         };
@@ -118,7 +133,7 @@ impl Frame {
     }
 
     fn save(&mut self, register: Register, offset: i64) -> Option<Note> {
-        self.is_unsaved(register).then(|| {
+        (self.is_unsaved(register) && !self.scratch.contains(&register)).then(|| {
             self.saved.push((register, offset - self.depth));
             Note::Save(register, offset)
         })

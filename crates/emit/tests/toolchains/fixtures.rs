@@ -31,6 +31,7 @@ pub fn library((prime, kind): (&str, Kind), word_bits: u32, targets: &[Target]) 
             program: program(Style::Portable),
             assembly,
             contract,
+            fused: None,
         }
     };
     let standard = Operation::ALL.map(|operation| {
@@ -39,8 +40,12 @@ pub fn library((prime, kind): (&str, Kind), word_bits: u32, targets: &[Target]) 
             template(&layout, operation, style)
         })
     });
-    let formula = function("two_sums", formula_contract(&layout), &|style| {
+    let mut formula = function("two_sums", formula_contract(&layout), &|style| {
         formula(&layout, style)
+    });
+    formula.fused = Some(emit::Fused {
+        source: "# */ \\".into(),
+        calls: None,
     });
     let drivers = match kind {
         Kind::Montgomery => DriverOperation::ALL

@@ -142,8 +142,8 @@ impl Shelf {
             Job::Sum(sum, operands) => {
                 let operands = operands.iter().map(|&i| self.bounds(i)).collect_vec();
                 let own = match self.range {
-                    Range::Library => self.pieces.as_in_library(sum, &operands, false),
-                    _ => Vec::new(),
+                    Range::Tailored => Vec::new(),
+                    _ => self.pieces.as_in_library(sum, &operands, false),
                 };
                 if own.is_empty() {
                     self.pieces.sums(sum, &operands)
@@ -345,6 +345,20 @@ impl<'a> Planner<'a> {
         Some(Plan {
             name: name.into(),
             fusion: sequence::fusion(&draft, &order, shelf),
+        })
+    }
+
+    /// About how many statements the formula takes, inlined.
+    pub fn size(&self) -> usize {
+        let mut shelf = self.shelf(Range::Shared);
+        let draft = draft(&self.gates, &self.start(Policy::Apart), &mut shelf);
+        draft.map_or(usize::MAX, |draft| {
+            let jobs = draft
+                .needed()
+                .into_iter()
+                .filter_map(|value| draft.values[value].job);
+            jobs.map(|job| shelf.best(job).0.program.statements.len())
+                .sum()
         })
     }
 

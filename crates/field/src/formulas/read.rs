@@ -29,6 +29,8 @@ pub struct Formula {
     pub source: String,
     /// Its syntax tree.
     pub written: Written,
+    /// Whether another formula calls it.
+    pub is_called: bool,
     /// Where its name stands.
     place: Mistake,
 }
@@ -80,6 +82,11 @@ pub fn read(text: &str) -> Result<Vec<Formula>, Mistake> {
                 .collect(),
             source: text[group[0][0].offset..end].into(),
             written: file.written(index),
+            is_called: file
+                .bodies
+                .iter()
+                .flat_map(|body| &body.calls)
+                .any(|call| call.0 == index),
             place: Mistake::at(text, header.name.offset, ""),
         }
     };

@@ -269,8 +269,10 @@ impl Pieces {
             _ => return Vec::new(),
         };
         let valid = self.valid();
-        let variants = variants(&self.layout, operation, self.style).into_iter();
-        let candidates = variants.filter_map(|variant| {
+        let mut variants = variants(&self.layout, operation, self.style);
+        variants
+            .sort_by_key(|variant| variant.name != self.names.of(operation == Operation::Square));
+        let candidates = variants.into_iter().filter_map(|variant| {
             self.candidate(&vec![&valid; operands.len()], |ir, inputs| {
                 let words: Vec<_> = order.iter().flat_map(|&i| inputs[i].clone()).collect();
                 Some((ir.inline(&variant.program, &words), valid.clone()))

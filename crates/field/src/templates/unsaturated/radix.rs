@@ -27,7 +27,6 @@ pub struct Radix {
     pub word_bits: u32,
     pub weights: Vec<u32>,
     pub limb_max: Vec<u64>,
-    pub value_max: UBig,
     /// δ as Σ coefficient·2^position, with coefficients of either sign that are shorter than a limb.
     taps: Vec<(u32, IBig)>,
 }
@@ -40,7 +39,6 @@ impl Radix {
             word_bits: representation.word_bits,
             weights: representation.weights.clone(),
             limb_max: representation.limb_max.clone(),
-            value_max: representation.value_max.clone(),
             taps: Vec::new(),
         };
         let mut rest = radix.shape.delta.clone();

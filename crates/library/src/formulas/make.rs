@@ -1,0 +1,270 @@
+//! A formula's first code, by a fixed rule: inlined while it fits a processor's cache of decoded
+//! instructions, and else as calls of its pieces.
+
+use std::sync::Mutex;
+
+use field::Style;
+use field::formulas::{Formula, Multipliers, Plan, Planner};
+use ir::driver::Kernel;
+use ir::formula::{Circuit, Piece};
+use ir::{Operation, Signature};
+use search::Target;
+use verify::FormulaProver;
+use x86::Routine;
+
+use super::{
+    FormulaFunction, LONGEST_PRINTED, contract_text, prove_code, prove_steps, signature, unproved,
+};
+use crate::manifest::{Code, Manifest, Verdict};
+use crate::{Error, Observer, plan, prove};
+
+/// The most statements in one stretch of machine code.
+pub(super) const LONGEST_INLINED: usize = 2600;
+
+/// What follows a plan's name when its pieces are called.
+const CALLED: &str = ", called";
+
+/// Makes the code of a library's formulas.
+pub(super) struct Maker<'a> {
+    pub manifest: &'a Manifest,
+    pub prover: FormulaProver,
+    /// Formulas share most of their kernels.
+    compiled: Mutex<Vec<(Kernel, Target, Routine)>>,
+}
+
+/// A formula's plans for one style of code.
+pub(super) struct Plans<'a> {
+    maker: &'a Maker<'a>,
+    circuit: Circuit,
+    style: Style,
+    multipliers: Multipliers,
+}
+
+impl Plans<'_> {
+    pub fn with_planner<T>(&self, plan: impl FnOnce(&Planner) -> T) -> T {
+        let (layout, prover) = (&self.maker.manifest.layout, &self.maker.prover);
+        let is_proved = |piece: &Piece| prover.solve(&layout.representation, piece).is_ok();
+        plan(&Planner::new(
+            layout,
+            (self.style, &self.multipliers),
+            &self.circuit,
+            &is_proved,
+        ))
+    }
+
+    /// The first success with a plan, the most promising one first, or else the last failure.
+    fn first<T>(
+        &self,
+        formula: &Formula,
+        longest: usize,
+        attempt: impl Fn(Plan) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.with_planner(|planner| {
+            let own_size = |plan: &Plan| {
+                plan.fusion
+                    .pieces
+                    .iter()
+                    .map(|p| p.program.statements.len())
+                    .sum::<usize>()
+            };
+            let is_short = planner.size() <= 2 * longest;
+            let tailored = is_short.then(|| {
+                planner
+                    .tailored()
+                    .next()
+                    .filter(|plan| own_size(plan) <= longest)
+            });
+            let others = [Planner::shared, Planner::plain]
+                .into_iter()
+                .filter_map(|plan| plan(planner));
+            let mut outcome = Err(unproved(
+                formula,
+                "steps",
+                "the prover does not solve its pieces",
+            ));
+            for plan in tailored.flatten().into_iter().chain(others) {
+                outcome = attempt(plan);
+                if outcome.is_ok() {
+                    break;
+                }
+            }
+            outcome
+        })
+    }
+}
+
+impl<'a> Maker<'a> {
+    pub fn new(manifest: &'a Manifest) -> Self {
+        Maker {
+            manifest,
+            prover: FormulaProver::default(),
+            compiled: Mutex::default(),
+        }
+    }
+
+    /// The library's code for a function, if it has any.
+    fn code_of(&self, operation: Operation, target: &Target) -> Option<&Code> {
+        let function = self
+            .manifest
+            .functions
+            .iter()
+            .find(|f| f.name == operation)?;
+        function.assembly.iter().find(|code| code.target == *target)
+    }
+
+    /// Products follow the library's own, which may have won a search.
+    pub fn plans(&self, formula: &Formula, target: Option<&Target>) -> Plans<'_> {
+        let style = target.map_or(Style::Portable, plan::style);
+        let name = |operation| match target.and_then(|target| self.code_of(operation, target)) {
+            Some(code) => code.algorithm.clone(),
+            None => {
+                field::variants(&self.manifest.layout, operation, style)
+                    .swap_remove(0)
+                    .name
+            }
+        };
+        Plans {
+            maker: self,
+            circuit: formula.written.circuit(),
+            style,
+            multipliers: Multipliers {
+                product: name(Operation::Mul),
+                square: name(Operation::Square),
+            },
+        }
+    }
+
+    pub fn signature(&self, formula: &Formula) -> Signature {
+        signature(formula, &self.manifest.layout.representation)
+    }
+
+    /// The library's own routine, if the kernel is one of its functions.
+    pub fn library_routine(&self, kernel: &Kernel, target: &Target) -> Option<Routine> {
+        let operations = [
+            Operation::Mul,
+            Operation::Square,
+            Operation::Add,
+            Operation::Sub,
+        ];
+        operations.into_iter().find_map(|operation| {
+            let code = self.code_of(operation, target)?;
+            let mut variants =
+                field::variants(&self.manifest.layout, operation, plan::style(target)).into_iter();
+            let is_kernel =
+                variants.any(|v| v.name == code.algorithm && v.program == kernel.program);
+            let is_alike = operation.parameter_names().len() == kernel.signature.parameters.len();
+            (is_kernel && is_alike).then(|| code.routine.clone())
+        })
+    }
+
+    /// Has later calls of the kernel use this routine.
+    pub fn keep(&self, kernel: &Kernel, target: &Target, routine: Routine) {
+        let mut compiled = self
+            .compiled
+            .lock()
+            .expect("no thread panics with the lock");
+        compiled.push((kernel.clone(), target.clone(), routine));
+    }
+
+    fn routine(&self, kernel: &Kernel, target: &Target) -> Result<Routine, Error> {
+        let compiled = self
+            .compiled
+            .lock()
+            .expect("no thread panics with the lock");
+        let is_it = |k: &Kernel, t: &Target| {
+            k.program == kernel.program && k.signature == kernel.signature && t == target
+        };
+        if let Some((.., routine)) = compiled.iter().rev().find(|(k, t, _)| is_it(k, t)) {
+            return Ok(routine.clone());
+        }
+        drop(compiled);
+        let routine = match self.library_routine(kernel, target) {
+            Some(routine) => routine,
+            None => search::compile(&kernel.program, &kernel.signature, target)?,
+        };
+        self.keep(kernel, target, routine.clone());
+        Ok(routine)
+    }
+
+    /// Code that calls the plan's pieces. It is not yet proved.
+    pub fn called(&self, formula: &Formula, plan: &Plan, target: &Target) -> Result<Code, Error> {
+        let driver = plan.fusion.calls(&formula.name, &self.signature(formula));
+        let routines = driver
+            .kernels
+            .iter()
+            .map(|kernel| self.routine(kernel, target));
+        let routine = search::link(&driver, &routines.collect::<Result<Vec<_>, _>>()?, target);
+        Ok(code(plan.name.clone() + CALLED, plan, target, routine))
+    }
+
+    /// Code in one stretch. It is not yet proved.
+    fn inlined(&self, formula: &Formula, plan: &Plan, target: &Target) -> Result<Code, Error> {
+        let program = plan
+            .fusion
+            .program(&self.manifest.layout.representation, &formula.written);
+        let routine = search::compile(&program, &self.signature(formula), target)?;
+        Ok(code(plan.name.clone(), plan, target, routine))
+    }
+
+    pub fn proved(&self, formula: &Formula, code: Code) -> Result<Code, Error> {
+        prove_code(self.manifest, formula, &code, &self.prover).map(|()| code)
+    }
+
+    pub fn unsearched_code(&self, formula: &Formula, target: &Target) -> Result<Code, Error> {
+        self.plans(formula, Some(target))
+            .first(formula, LONGEST_INLINED, |plan| {
+                let inlined = (plan.fusion.inlined_size() <= LONGEST_INLINED)
+                    .then(|| self.proved(formula, self.inlined(formula, &plan, target)?));
+                match inlined {
+                    Some(Ok(code)) => Ok(code),
+                    _ => self.proved(formula, self.called(formula, &plan, target)?),
+                }
+            })
+    }
+
+    fn unsearched(&self, formula: &Formula) -> Result<FormulaFunction, Error> {
+        let portable = self
+            .plans(formula, None)
+            .first(formula, LONGEST_PRINTED, |plan| {
+                prove_steps(self.manifest, formula, Some(&plan.fusion), &self.prover)?;
+                Ok(plan.fusion)
+            })?;
+        let targets = plan::targets(&self.manifest.arguments);
+        let assembly = targets
+            .iter()
+            .map(|target| self.unsearched_code(formula, target));
+        Ok(FormulaFunction {
+            name: formula.name.clone(),
+            source: formula.source.clone(),
+            contract: contract_text(&formula.name, &formula.source),
+            verdict: Verdict::Proved,
+            portable,
+            assembly: assembly.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+pub(super) fn code(algorithm: String, plan: &Plan, target: &Target, routine: Routine) -> Code {
+    Code {
+        target: target.clone(),
+        algorithm,
+        routine,
+        search: None,
+        timings: Vec::new(),
+        fusion: Some(plan.fusion.clone()),
+    }
+}
+
+/// The proved formulas of a library whose straight-line functions are in place.
+pub(crate) fn unsearched(
+    manifest: &Manifest,
+    formulas: &[Formula],
+    observer: &dyn Observer,
+) -> Result<Vec<FormulaFunction>, Error> {
+    if formulas.is_empty() {
+        return Ok(Vec::new());
+    }
+    let maker = Maker::new(manifest);
+    let functions = prove::each(formulas, observer, |formula| maker.unsearched(formula));
+    functions.into_iter().collect()
+}
