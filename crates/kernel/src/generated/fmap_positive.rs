@@ -17,6 +17,10 @@ pub fn positive_map_add<T1: Clone + 'static>(i: &fmap_positive::PositiveMapKey, 
   }
 }
 
+pub fn positive_map_elements<T1: Clone + 'static>(m: &fmap_positive::PositiveMapT<T1>) -> List<(fmap_positive::PositiveMapKey, T1)> {
+  fmap_positive::positive_map_xelements(m, &Int::small(1))
+}
+
 pub fn positive_map_empty<T1: Clone + 'static>() -> fmap_positive::PositiveMapT<T1> {
   fmap_positive::PositiveMapTree::Leaf
 }
@@ -52,5 +56,23 @@ impl<TA: Term> Term for PositiveMapTree<TA> {
       fmap_positive::PositiveMapTree::Leaf => write_application(out, "@FMapPositive.PositiveMap.Leaf _", &[]),
       fmap_positive::PositiveMapTree::Node(ref x0, ref x1, ref x2) => write_application(out, "@FMapPositive.PositiveMap.Node _", &[x0, x1, x2]),
     }
+  }
+}
+
+pub fn positive_map_xelements<T1: Clone + 'static>(m: &fmap_positive::PositiveMapT<T1>, i: &fmap_positive::PositiveMapKey) -> List<(fmap_positive::PositiveMapKey, T1)> {
+  match (m) {
+    fmap_positive::PositiveMapTree::Leaf => List::new(),
+    fmap_positive::PositiveMapTree::Node(l, o, r) => match (o) {
+      Some(x) => datatypes::app(&fmap_positive::positive_map_xelements(&**l, &fmap_positive::append(i, &Int::small(2))), &List::cons((Clone::clone(i), Clone::clone(x)), fmap_positive::positive_map_xelements(&**r, &fmap_positive::append(i, &Int::small(3))))),
+      None => datatypes::app(&fmap_positive::positive_map_xelements(&**l, &fmap_positive::append(i, &Int::small(2))), &fmap_positive::positive_map_xelements(&**r, &fmap_positive::append(i, &Int::small(3)))),
+    },
+  }
+}
+
+pub fn append(i: &Int, j: &Int) -> Int {
+  match Int::as_positive(i) {
+    Binary::Odd(ii) => Int::succ_double(&fmap_positive::append(&ii, j)),
+    Binary::Even(ii) => Int::double(&fmap_positive::append(&ii, j)),
+    Binary::One => Clone::clone(j),
   }
 }
