@@ -253,6 +253,7 @@ fn translate(name: &str, function: &Value) -> Result<Source> {
         signature,
         requires,
         program,
+        declaration: None,
     })
 }
 

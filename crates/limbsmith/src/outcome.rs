@@ -55,6 +55,11 @@ impl Failure {
         }
     }
 
+    /// How the command ended.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
     /// A failure with exit code 2.
     pub fn bad_input(message: impl Display) -> Failure {
         Failure::new(Status::BadInput, message)
@@ -93,5 +98,22 @@ impl From<library::Error> for Failure {
             Search(_) | Unprintable(_) | Unproved { .. } => Failure::new(Status::Unproved, error),
             _ => Failure::bad_input(error),
         }
+    }
+}
+
+impl From<import::Error> for Failure {
+    fn from(error: import::Error) -> Failure {
+        match error.kind {
+            import::Kind::Malformed | import::Kind::Undefined => Failure::bad_input(error),
+            import::Kind::Unsupported | import::Kind::General => {
+                Failure::new(Status::Unproved, error)
+            }
+        }
+    }
+}
+
+impl From<import::Mismatch> for Failure {
+    fn from(mismatch: import::Mismatch) -> Failure {
+        Failure::new(Status::Unproved, mismatch)
     }
 }

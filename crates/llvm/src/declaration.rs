@@ -71,6 +71,17 @@ impl Module {
         }
     }
 
+    /// The name of parameter `index`, as [`Module::declaration`] has it where it has one.
+    pub fn parameter_name(&self, function: &Function, index: usize) -> String {
+        let name = function.parameters[index].name.replace(".coerce", "_");
+        let is_from_c = Printer::new(&self.metadata).signature(function).is_some();
+        if is_from_c && is_identifier(&name) {
+            name
+        } else {
+            format!("arg{}", index + 1)
+        }
+    }
+
     /// The bytes in the type that the source's parameter `index` points to, where debug information says.
     pub fn pointee_size(&self, function: &Function, index: usize) -> Option<u64> {
         let printer = Printer::new(&self.metadata);

@@ -3,7 +3,8 @@
 use emit::File;
 use emit::assembly::{self, Unprintable};
 use emit::text::block_comment;
-use ir::{Access, Parameter, Passing};
+use import::Declaration;
+use ir::{Access, Parameter, Passing, Signature};
 use search::Cpu;
 use x86::Abi;
 
@@ -84,8 +85,8 @@ fn declaration(Parameter { name, passing }: &Parameter) -> String {
     }
 }
 
-fn header(record: &Record) -> String {
-    let (name, signature) = (&record.source.name, &record.source.signature);
+/// The declaration of a function whose source has none.
+fn plain_declaration(name: &str, signature: &Signature) -> Declaration {
     let parameters: Vec<_> = signature.parameters.iter().map(declaration).collect();
     let parameters = if parameters.is_empty() {
         "void".into()
@@ -95,6 +96,18 @@ fn header(record: &Record) -> String {
     let result = signature
         .returns
         .map_or("void".into(), |bits| format!("uint{bits}_t"));
+    Declaration {
+        preamble: "#include <stdint.h>\n".into(),
+        prototype: format!("{result} {name}({parameters})"),
+    }
+}
+
+fn header(record: &Record) -> String {
+    let (name, own) = (&record.source.name, record.source.declaration.clone());
+    let Declaration {
+        preamble,
+        prototype,
+    } = own.unwrap_or_else(|| plain_declaration(name, &record.source.signature));
     let convention = match record.target.abi {
         Abi::Sysv => "",
         Abi::Win64 => "#if !defined(_WIN32)\n__attribute__((ms_abi))\n#endif\n",
@@ -102,9 +115,9 @@ fn header(record: &Record) -> String {
     let comment = block_comment(&description(record));
     let comment = comment.trim_end();
     format!(
-        "#ifndef LIMBSMITH_{name}_H\n#define LIMBSMITH_{name}_H\n\n#include <stdint.h>\n\n\
+        "#ifndef LIMBSMITH_{name}_H\n#define LIMBSMITH_{name}_H\n\n{preamble}\n\
          #ifdef __cplusplus\nextern \"C\" {{\n#endif\n\n\
-         {comment}\n{convention}{result} {name}({parameters});\n\n\
+         {comment}\n{convention}{prototype};\n\n\
          #ifdef __cplusplus\n}}\n#endif\n\n#endif\n"
     )
 }

@@ -1,4 +1,6 @@
-//! The JSON reader: its arithmetic against Rust's own, and its refusals.
+//! The JSON reader: its arithmetic against Rust's own, and its refusals. C and LLVM IR are in `c`.
+
+mod c;
 
 use ir::edge_word;
 use limbsmith_import::{Choice, Source, parse_json};

@@ -1,51 +1,128 @@
 //! `limbsmith optimize`.
+//!
+//! Straight-line code becomes a word program, which is searched whole. Other C and LLVM IR goes to
+//! the general compiler.
 
 use std::path::PathBuf;
 
-use import::Choice;
+use import::{Choice, Imported, Kind, Language};
 use library::{Machine, Search};
+use search::Target;
 use serde_json::json;
+use x86::Abi;
 
 use crate::display::Display;
 use crate::outcome::{Failure, Outcome, Report, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON from Fiat Cryptography or for CryptOpt
+    /// C (.c, .h), LLVM IR (.ll), or JSON from Fiat Cryptography or for CryptOpt
     file: PathBuf,
-    /// The function to optimize [default: the file's only one]
+    /// The function to optimize, which may be static [default: the file's only one]
     #[arg(long, value_name = "F")]
     function: Option<String>,
     /// The folder to write [default: the function's name]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    /// Assume that two pointers differ wherever their being equal would change the result
+    #[arg(long)]
+    no_alias: bool,
+    /// Take the function for straight-line code, and refuse it if it is not
+    #[arg(long)]
+    straight_line: bool,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
     search: Search,
+    /// Arguments for Clang, such as -I and -D
+    #[arg(last = true, value_name = "COMPILER-ARGS")]
+    compiler_arguments: Vec<String>,
 }
 
 pub fn run(args: Args) -> Outcome {
     let Ok([target]) = <[_; 1]>::try_from(args.machine.targets()) else {
         return Err(Failure::bad_input(
-            "optimize writes one routine, so it takes no --cpu any\n  help: pass --cpu adx or --cpu baseline",
+            "optimize writes one routine, all of it proved, so it takes no --cpu any: choosing at run time needs code that is not\n  \
+             help: pass --cpu adx or --cpu baseline",
         ));
     };
     let choice = args.function.as_deref().map_or(Choice::Only, Choice::Named);
-    let source = import::read(&args.file, choice).map_err(Failure::bad_input)?;
-    let name = source.name.clone();
-    let folder = args.output.unwrap_or_else(|| name.clone().into());
+    let may_compile = !args.straight_line && Language::of(&args.file) != Language::Json;
+    let compile = || may_compile.then(|| general(&args, &target)).flatten();
+    let imported = match import::load(&args.file, choice, &args.compiler_arguments) {
+        Err(error) if error.kind == Kind::General => {
+            return compile().unwrap_or_else(|| Err(error.into()));
+        }
+        imported => imported?,
+    };
+    if let Some(hazard) = imported.hazards.first().filter(|_| !args.no_alias) {
+        let help = "help: if they never are, declare one `restrict` or pass --no-alias";
+        let refusal = Failure::new(Status::Unproved, format!("{}\n  {help}", hazard.cause));
+        return compile().and_then(Result::ok).ok_or(refusal);
+    }
+    if imported.better_compiled.is_some() {
+        return compile()
+            .and_then(Result::ok)
+            .map_or_else(|| straight_line(&args, imported, &target), Ok);
+    }
+    straight_line(&args, imported, &target).or_else(|failure| match failure.status() {
+        Status::Unproved => compile().and_then(Result::ok).ok_or(failure),
+        _ => Err(failure),
+    })
+}
+
+/// The general compiler's outcome, or `None` if it cannot serve these arguments.
+fn general(_args: &Args, _target: &Target) -> Option<Outcome> {
+    None
+}
+
+/// Refuses a convention that passes the function's arguments otherwise than the importer read them.
+pub fn check_convention(imported: &Imported, abi: Abi) -> Result<(), Failure> {
+    if imported.system_v_only && abi != Abi::Sysv {
+        let name = &imported.source.name;
+        return Err(Failure::new(
+            Status::Unproved,
+            format!("{name} takes a structure by value, which is supported only with --abi sysv"),
+        ));
+    }
+    Ok(())
+}
+
+fn straight_line(args: &Args, imported: Imported, target: &Target) -> Outcome {
+    check_convention(&imported, target.abi)?;
+    let tested = imported.test()?;
+    let name = imported.source.name.clone();
+    let folder = args.output.clone().unwrap_or_else(|| name.clone().into());
     let display = Display::interruptible();
-    let record = optimize::optimize(source, target, &args.search, &folder, &display)?;
+    let record = optimize::optimize(
+        imported.source,
+        target.clone(),
+        &args.search,
+        &folder,
+        &display,
+    )?;
     let speed = record.measurement.as_ref().map(|m| {
         format!(
             "{name}: {:.1} cycles chained, {:.1} independent, {:.2}x the unsearched code\n",
             m.result.latency, m.result.throughput, m.gain
         )
     });
+    let assumed = imported
+        .hazards
+        .iter()
+        .map(|hazard| format!("{}; assumed not", hazard.cause));
+    let unrolled = imported
+        .better_compiled
+        .iter()
+        .map(|cause| format!("{cause}; it was made straight-line scalar code all the same"));
+    let notes: Vec<String> = assumed.chain(unrolled).collect();
     let text = format!(
-        "{}proved: {name}.S computes the same as its source, within the source's bounds\nwrote {}\n",
+        "{}{tested}\n{}proved: {name}.S computes the same as its source, within the source's bounds\nwrote {}\n",
         speed.unwrap_or_default(),
+        notes
+            .iter()
+            .map(|note| format!("note: {note}\n"))
+            .collect::<String>(),
         folder.display()
     );
     let json = json!({
@@ -55,6 +132,8 @@ pub fn run(args: Args) -> Outcome {
         "processor": record.processor,
         "measurement": record.measurement,
         "files": [format!("{name}.S"), format!("{name}.h"), record.file_name()],
+        "source_test": tested,
+        "notes": notes,
     });
     let status = Status::Done;
     Ok(Report { status, text, json })

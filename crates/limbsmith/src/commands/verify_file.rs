@@ -42,7 +42,7 @@ pub struct Args {
     /// A contract file, in place of --repr and --op
     #[arg(long, value_name = "CONTRACT.json")]
     contract: Option<PathBuf>,
-    /// A program that the function must be equivalent to: JSON from Fiat Cryptography or for CryptOpt
+    /// A program that the function must be equivalent to: C, LLVM IR, or Fiat's or CryptOpt's JSON
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["field", "repr", "op", "limbs", "contract"])]
     against: Option<PathBuf>,
     /// The function of PROGRAM [default: the one named as the symbol, or the only one]
@@ -51,7 +51,7 @@ pub struct Args {
     /// The function's calling convention [default: sysv]
     #[arg(long, value_name = "sysv|win64", value_parser = library::parse_abi)]
     abi: Option<Abi>,
-    /// Arguments for the assembler, such as -I and -D
+    /// Arguments for the assembler, and for Clang if PROGRAM is C, such as -I and -D
     #[arg(last = true, value_name = "ASSEMBLER-ARGS")]
     assembler_arguments: Vec<OsString>,
 }
@@ -118,16 +118,21 @@ impl From<Op> for Operation {
 }
 
 impl Args {
-    fn source(&self, program: &Path, symbol: &str) -> Result<import::Source, Failure> {
+    fn source(&self, program: &Path, symbol: &str, abi: Abi) -> Result<import::Imported, Failure> {
         let choice = self
             .function
             .as_deref()
             .map_or(Choice::Preferably(symbol), Choice::Named);
-        let mut source = import::read(program, choice).map_err(Failure::bad_input)?;
+        let arguments = self
+            .assembler_arguments
+            .iter()
+            .map(|a| a.to_string_lossy().into_owned());
+        let mut imported = import::load(program, choice, &arguments.collect::<Vec<_>>())?;
         if self.no_alias {
-            source.signature.may_alias.clear();
+            imported.source.signature.may_alias.clear();
         }
-        Ok(source)
+        super::optimize::check_convention(&imported, abi)?;
+        Ok(imported)
     }
 
     fn contract_file(&self) -> Result<ContractFile, Failure> {
@@ -187,7 +192,8 @@ pub fn run(path: &Path, args: &Args) -> Outcome {
     let abi = args.abi.unwrap_or_default();
     let mut json = json!({ "file": path.to_string_lossy(), "symbol": symbol, "abi": abi });
     if let Some(program) = &args.against {
-        let source = args.source(program, symbol)?;
+        let imported = args.source(program, symbol, abi)?;
+        let (source, tested) = (&imported.source, imported.test()?);
         let contract = source.contract();
         let verdict = judge_against(&function, abi, &contract, &source.program);
         let mut description = contract.describe();
@@ -198,7 +204,13 @@ pub fn run(path: &Path, args: &Args) -> Outcome {
         )];
         json["against"] = json!({ "file": program.to_string_lossy(), "function": source.name });
         json["contract"] = description.to_string().lines().collect();
-        return Ok(report(symbol, &contract, &description, verdict, json));
+        json["source_test"] = json!(tested);
+        let mut report = report(symbol, &contract, &description, verdict, json);
+        report.text += &format!("{tested}\n");
+        for hazard in imported.hazards.iter().filter(|_| !args.no_alias) {
+            report.text += &format!("note: {}; that call is not covered\n", hazard.cause);
+        }
+        return Ok(report);
     }
 
     let file = args.contract_file()?;
