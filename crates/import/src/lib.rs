@@ -14,7 +14,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use ir::{Contract, Formula, Program, Signature};
+use ir::{Access, Contract, Description, Formula, Parameter, Passing, Program, Signature};
 use serde::{Deserialize, Serialize};
 
 pub use error::{Error, Kind, Refusal};
@@ -48,6 +48,39 @@ impl Source {
             requires: self.requires.clone(),
             ensures: Formula::All(Vec::new()),
         }
+    }
+
+    /// The contract as text, with the sizes that a declaration in C does not show.
+    pub fn describe(&self) -> Description {
+        let mut description = self.contract().describe();
+        for Parameter { name, passing } in self
+            .declaration
+            .iter()
+            .flat_map(|_| &self.signature.parameters)
+        {
+            if let Passing::Array {
+                cell_bits,
+                len,
+                access,
+            } = passing
+            {
+                let verb = match access {
+                    Access::Read => "read",
+                    Access::Write => "written",
+                    Access::ReadWrite => "read and written",
+                };
+                let bytes = len * *cell_bits as usize / 8;
+                description
+                    .layout
+                    .push(format!("{name} points to {bytes} bytes, which are {verb}"));
+            }
+        }
+        if self.declaration.is_some() && description.layout.len() > 1 {
+            description
+                .aliasing
+                .push("what is written overlaps nothing else".into());
+        }
+        description
     }
 }
 

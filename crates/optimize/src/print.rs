@@ -43,7 +43,7 @@ pub fn files(record: &Record) -> Result<Vec<File>, Unprintable> {
 }
 
 fn description(record: &Record) -> String {
-    let mut contract = record.source.contract().describe();
+    let mut contract = record.source.describe();
     contract.ensures = vec![format!(
         "the outputs of the program in {}",
         record.file_name()

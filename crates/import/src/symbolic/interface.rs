@@ -158,20 +158,10 @@ impl<'a> Machine<'a> {
     }
 
     /// The word in `rax`, and how many of its bits a caller may rely on.
-    fn returned(&mut self, function: &Function, value: Value) -> Result<(Atom, u32)> {
-        let attributes = &function.result_attributes;
-        let least = if attributes.signext || attributes.zeroext {
-            32
-        } else {
-            8
-        };
-        let (int, bits) = (
-            self.defined(value)?,
-            register_bits(&function.result).max(least),
-        );
+    fn returned(&self, function: &Function, value: Value) -> Result<(Atom, u32)> {
         Ok((
-            self.words.resize(&int, bits, attributes.signext).words[0],
-            bits,
+            self.defined(value)?.words[0],
+            register_bits(&function.result),
         ))
     }
 

@@ -196,7 +196,7 @@ pub fn run(path: &Path, args: &Args) -> Outcome {
         let (source, tested) = (&imported.source, imported.test()?);
         let contract = source.contract();
         let verdict = judge_against(&function, abi, &contract, &source.program);
-        let mut description = contract.describe();
+        let mut description = source.describe();
         description.ensures = vec![format!(
             "the outputs of {} in {}",
             source.name,
