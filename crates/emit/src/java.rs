@@ -14,6 +14,7 @@ use crate::body::{Body, Dialect, Target, operator};
 use crate::calls::{self, Calls, Passed};
 use crate::library::{Code, Unit};
 use crate::lower::{Features, Form, Pair, Value};
+use crate::names::JAVA;
 use crate::text::{camel_case, prefixed};
 use crate::{File, Library, answers};
 
@@ -185,7 +186,7 @@ fn methods(unit: &Unit, word: &'static str) -> String {
         "private"
     };
     let result = unit.signature.returns.map_or("void", |_| "int");
-    let (comment, name) = (unit.comment("// "), camel_case(unit.name));
+    let (comment, name) = (unit.comment("// "), JAVA.function(unit.name));
     let head = format!(
         "{comment}{access} static {result} {name}({})",
         parameters(unit).0
@@ -244,7 +245,7 @@ fn program_parts(unit: &Unit, program: &Program) -> (Vec<String>, String) {
             &format!("{cast}kept[{}]", slots[value]),
         )
     };
-    let (name, (declarations, arguments)) = (camel_case(unit.name), parameters(unit));
+    let (name, (declarations, arguments)) = (JAVA.function(unit.name), parameters(unit));
     let mut lines = vec![format!("long[] kept = new long[{}];", slots.len())];
     let mut methods = String::new();
     for (number, (part, needs)) in parts.iter().zip(&needs).enumerate() {
@@ -275,7 +276,7 @@ fn program_parts(unit: &Unit, program: &Program) -> (Vec<String>, String) {
 
 fn driver_parts(unit: &Unit, driver: &Driver, word: &'static str) -> (Vec<String>, String) {
     let calls = JavaCalls(word);
-    let (name, (declarations, arguments)) = (camel_case(unit.name), parameters(unit));
+    let (name, (declarations, arguments)) = (JAVA.function(unit.name), parameters(unit));
     let locals = driver.locals.iter().enumerate();
     let mut lines = vec![format!(
         "{word}[][] t = new {word}[{}][];",
@@ -355,7 +356,7 @@ fn formula(unit: &Unit) -> String {
             _ => format!("{name}.limbs"),
         })
         .join(", ");
-    let name = camel_case(unit.name);
+    let name = JAVA.function(unit.name);
     let head = format!(
         "/** A fused formula. It returns {results}. */\npublic static Fe[] {name}({declarations})"
     );
@@ -373,7 +374,7 @@ fn formula(unit: &Unit) -> String {
 
 fn check(check: &Check) -> Vec<String> {
     let Check { unit, outputs, .. } = check;
-    let name = camel_case(unit.name);
+    let name = JAVA.function(unit.name);
     let arguments = check
         .arguments(|column, _| format!("Fe.fromBytes(column[{column}])"))
         .join(", ");

@@ -1,6 +1,6 @@
 //! What the printers are given, and what they give back.
 
-use ir::driver::{Driver, DriverOperation};
+use ir::driver::{Driver, DriverOperation, Kernel};
 use ir::{Contract, Passing, Program, Representation, Signature};
 use itertools::Itertools;
 use x86::{Abi, Routine};
@@ -169,8 +169,8 @@ impl Library {
             || self.drivers.iter().any(|d| d.operation.name() == name)
     }
 
-    /// The straight-line functions, the private kernels and the drivers, in that order.
-    pub(crate) fn units(&self) -> Vec<Unit<'_>> {
+    /// Every function, each after those that it calls.
+    pub(crate) fn units<'a>(&'a self) -> Vec<Unit<'a>> {
         const NO_ASSEMBLY: &Assembly = &Assembly {
             adx: None,
             baseline: None,
@@ -184,20 +184,19 @@ impl Library {
             assembly: &function.assembly,
             promise: Some(describe::function(function)),
         });
-        let callers = self.functions.iter().filter_map(Function::calls);
-        let kernels = self
-            .drivers
+        let pieces = self
+            .functions
             .iter()
-            .map(|d| &d.driver)
-            .chain(callers)
+            .filter_map(Function::calls)
             .flat_map(|d| &d.kernels);
-        let kernels = kernels.map(|kernel| Unit {
+        let kernels = self.drivers.iter().flat_map(|d| &d.driver.kernels);
+        let private = |kernel: &'a Kernel| Unit {
             name: &kernel.name,
             signature: &kernel.signature,
             code: Code::Program(&kernel.program),
             assembly: NO_ASSEMBLY,
             promise: None,
-        });
+        };
         let drivers = self.drivers.iter().map(|function| Unit {
             name: function.operation.name(),
             signature: &function.driver.signature,
@@ -205,15 +204,23 @@ impl Library {
             assembly: &function.assembly,
             promise: Some(describe::driver(function.operation)),
         });
-        let units = functions.chain(kernels).chain(drivers);
+        let units = itertools::chain!(
+            pieces.map(private),
+            functions,
+            kernels.map(private),
+            drivers
+        );
         units.unique_by(|unit| unit.name).collect()
     }
 
     /// The public functions that are no standard operation. They take elements and conditions.
     pub(crate) fn formulas(&self) -> Vec<Unit<'_>> {
-        let standard = |name| ir::Operation::ALL.iter().any(|op| op.name() == name);
-        let units = self.units().into_iter().take(self.functions.len());
-        units.filter(|unit| !standard(unit.name)).collect()
+        let is_formula = |unit: &Unit| {
+            self.functions
+                .iter()
+                .any(|f| f.name == unit.name && f.fused.is_some())
+        };
+        self.units().into_iter().filter(is_formula).collect()
     }
 
     /// A template with the sections that this library has, and its holes filled. Besides `values`,

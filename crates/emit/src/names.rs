@@ -91,6 +91,13 @@ pub const ZIG: Names = Names {
 };
 
 impl Names {
+    /// A function's name as the language spells it. A keyword gains an underscore.
+    pub fn function(&self, name: &str) -> String {
+        let name = (self.spell)(name);
+        let is_keyword = self.keywords.split(' ').contains(&&name[..]) && !name.is_empty();
+        if is_keyword { name + "_" } else { name }
+    }
+
     /// Refuses the names, all ASCII identifiers, if the package would not build with them.
     pub fn check(&self, library: &str, formulas: &[&str]) -> Result<(), Clash> {
         let lists = |list: &str, name: &str| {
@@ -105,7 +112,7 @@ impl Names {
         let standard = standard.chain(DriverOperation::ALL.map(DriverOperation::name));
         let mut taken = standard.map(self.spell).collect_vec();
         for &formula in formulas {
-            let name = (self.spell)(formula);
+            let name = self.function(formula);
             let is_identifier = name.starts_with(|c: char| !c.is_ascii_digit());
             if !is_identifier || lists(self.functions, &name) || taken.contains(&name) {
                 return Err(Clash::Formula(self.language, formula.to_owned()));
@@ -168,8 +175,9 @@ mod tests {
             Err(Clash::Formula("Go", "aB".into()))
         );
         assert!(GO.check("f", &["_1"]).is_err());
-        assert!(JAVA.check("f", &["double"]).is_err());
-        assert!(RUST.check("f", &["match"]).is_err());
+        assert_eq!(JAVA.function("double"), "double_");
+        assert!(JAVA.check("f", &["hash_code"]).is_err());
+        assert!(RUST.check("f", &["match", "match_"]).is_err());
         assert_eq!(C.check("int", &["double"]), Ok(()));
     }
 }

@@ -96,6 +96,10 @@ pub struct Extras<'a> {
 
 /// The crate, in the folder `rust`.
 pub fn files(library: &Library, extras: Extras) -> Result<Vec<File>, Unprintable> {
+    let (library, narrow) = (
+        &without_keywords(library),
+        extras.narrow.map(without_keywords),
+    );
     let standard = Operation::ALL.map(Operation::name).into_iter();
     let mut standard = standard.chain(DriverOperation::ALL.map(DriverOperation::name));
     let generator = extras
@@ -154,7 +158,7 @@ pub fn files(library: &Library, extras: Extras) -> Result<Vec<File>, Unprintable
             &[],
         ),
     ];
-    files.extend([library].into_iter().chain(extras.narrow).map(portable));
+    files.extend([library].into_iter().chain(&narrow).map(portable));
     if library.has_assembly() {
         let [declarations, symbols, wrappers, source] = native(library)?;
         let more = [
@@ -188,6 +192,14 @@ pub fn files(library: &Library, extras: Extras) -> Result<Vec<File>, Unprintable
         ));
     }
     Ok(files)
+}
+
+fn without_keywords(library: &Library) -> Library {
+    let mut library = library.clone();
+    for function in &mut library.functions {
+        function.name = crate::names::RUST.function(&function.name);
+    }
+    library
 }
 
 /// The constants of `ff::PrimeField`, where p − 1 = 2^s·t with t odd.

@@ -22,7 +22,7 @@ pub(crate) use tune::{improve, share, unsearched_routine};
 
 /// Portable source has the steps inlined up to this many statements, and else calls them.
 const LONGEST_PRINTED: usize = 2500;
-/// The checker executes at most 2^18 instructions, and no statement takes less than one.
+/// The most statements of a formula, with its steps inlined.
 const LONGEST: usize = 1 << 22;
 
 /// A function that is a formula.

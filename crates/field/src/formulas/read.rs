@@ -50,6 +50,7 @@ pub fn read(text: &str) -> Result<Vec<Formula>, Mistake> {
         let message = format!("the file has more than {MOST_BYTES} bytes");
         return Err(Mistake::at(text, 0, message));
     }
+    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
     let statements = statements(text)?;
     let groups: Vec<_> = statements.chunk_by(|_, next| !is_header(next)).collect();
     let mut headers: Vec<Header> = Vec::new();

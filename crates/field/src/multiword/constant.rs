@@ -45,7 +45,10 @@ impl Digits {
         } else {
             word_bits
         };
-        while !rest.is_zero() {
+        while let Some(zeros) = rest.trailing_zeros() {
+            let skipped = zeros as u32 / step * step;
+            rest >>= skipped as usize;
+            position += skipped;
             let low = bits_of(&rest, 0, step);
             let negative = match self {
                 Digits::Words => false,
@@ -57,13 +60,11 @@ impl Digits {
             } else {
                 low
             };
-            if size != 0 {
-                digits.push(Digit {
-                    negative,
-                    column: (position / word_bits) as usize,
-                    factor: size << (position % word_bits),
-                });
-            }
+            digits.push(Digit {
+                negative,
+                column: (position / word_bits) as usize,
+                factor: size << (position % word_bits),
+            });
             rest = (rest >> step as usize) + u8::from(negative);
             position += step;
         }

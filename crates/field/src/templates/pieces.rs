@@ -6,6 +6,9 @@
 
 mod words;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use dashu_int::{IBig, UBig};
 use ir::formula::{Effect, Piece};
 use ir::{Atom, Builder, Operation, Program, Representation};
@@ -13,7 +16,7 @@ use ir::{Atom, Builder, Operation, Program, Representation};
 use super::montgomery::Montgomery;
 use super::saturated::Saturated;
 use super::unsaturated::Unsaturated;
-use super::{Element, Style, cost, input, variants};
+use super::{Element, Style, Variant, cost, input, variants};
 use crate::multiword::{Int, bit_length, bits_of, power_of_two};
 use crate::{Layout, Method};
 use words::Words;
@@ -96,6 +99,8 @@ pub struct Pieces {
     style: Style,
     names: Multipliers,
     family: Family,
+    /// The library's algorithms, the preferred one first.
+    library: RefCell<HashMap<Operation, Vec<Variant>>>,
 }
 
 impl Pieces {
@@ -112,6 +117,7 @@ impl Pieces {
             style,
             names: names.clone(),
             family,
+            library: RefCell::default(),
         }
     }
 
@@ -208,8 +214,7 @@ impl Pieces {
 
     /// The ways to compute a sum, the cheapest first.
     pub fn sums(&self, sum: &Sum, operands: &[&Bounds]) -> Vec<Candidate> {
-        let mut candidates =
-            Vec::from_iter(self.as_in_library(sum, operands, true).into_iter().next());
+        let mut candidates = self.as_in_library(sum, operands, true);
         match &self.family {
             Family::Words(words) => {
                 for how in words.ways(sum, operands) {
@@ -242,8 +247,8 @@ impl Pieces {
         candidates
     }
 
-    /// The library's own algorithms, if the sum is one of its functions. With `only_linear`, products
-    /// are left out.
+    /// The library's own algorithms, if the sum is one of its functions. With `only_linear` there
+    /// is just the first, and none for a product.
     pub fn as_in_library(
         &self,
         sum: &Sum,
@@ -269,10 +274,16 @@ impl Pieces {
             _ => return Vec::new(),
         };
         let valid = self.valid();
-        let mut variants = variants(&self.layout, operation, self.style);
-        variants
-            .sort_by_key(|variant| variant.name != self.names.of(operation == Operation::Square));
-        let candidates = variants.into_iter().filter_map(|variant| {
+        let mut known = self.library.borrow_mut();
+        let variants = known.entry(operation).or_insert_with(|| {
+            let mut variants = variants(&self.layout, operation, self.style);
+            variants.sort_by_key(|variant| {
+                variant.name != self.names.of(operation == Operation::Square)
+            });
+            variants
+        });
+        let wanted = if only_linear { 1 } else { variants.len() };
+        let candidates = variants[..wanted].iter().filter_map(|variant| {
             self.candidate(&vec![&valid; operands.len()], |ir, inputs| {
                 let words: Vec<_> = order.iter().flat_map(|&i| inputs[i].clone()).collect();
                 Some((ir.inline(&variant.program, &words), valid.clone()))

@@ -1,5 +1,6 @@
 //! The templates against a big-integer oracle, and the rule that picks a layout.
 
+mod formulas;
 mod layouts;
 mod oracle;
 

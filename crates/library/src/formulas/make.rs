@@ -8,6 +8,7 @@ use field::formulas::{Formula, Multipliers, Plan, Planner};
 use ir::driver::Kernel;
 use ir::formula::{Circuit, Piece};
 use ir::{Operation, Signature};
+use rayon::prelude::*;
 use search::Target;
 use verify::FormulaProver;
 use x86::Routine;
@@ -20,6 +21,9 @@ use crate::{Error, Observer, plan, prove};
 
 /// The most statements in one stretch of machine code.
 pub(super) const LONGEST_INLINED: usize = 2600;
+
+/// The most instructions that `lift` executes.
+const MOST_EXECUTED: usize = 1 << 18;
 
 /// What follows a plan's name when its pieces are called.
 const CALLED: &str = ", called";
@@ -193,7 +197,24 @@ impl<'a> Maker<'a> {
             .kernels
             .iter()
             .map(|kernel| self.routine(kernel, target));
-        let routine = search::link(&driver, &routines.collect::<Result<Vec<_>, _>>()?, target);
+        let routines = routines.collect::<Result<Vec<_>, _>>()?;
+        let lengths: Vec<_> = routines
+            .iter()
+            .map(|r| search::statistics(r).instructions)
+            .collect();
+        let executed: usize = driver.body[0]
+            .calls
+            .iter()
+            .map(|call| lengths[call.kernel])
+            .sum();
+        if executed > MOST_EXECUTED {
+            let cause = format!(
+                "it runs about {executed} instructions, and the checker follows {MOST_EXECUTED}\n  \
+                 help: split the formula, or build it without assembly (--emit c)"
+            );
+            return Err(unproved(formula, "assembly", cause));
+        }
+        let routine = search::link(&driver, &routines, target);
         Ok(code(plan.name.clone() + CALLED, plan, target, routine))
     }
 
@@ -231,7 +252,8 @@ impl<'a> Maker<'a> {
             })?;
         let targets = plan::targets(&self.manifest.arguments);
         let assembly = targets
-            .iter()
+            .par_iter()
+            .with_max_len(1)
             .map(|target| self.unsearched_code(formula, target));
         Ok(FormulaFunction {
             name: formula.name.clone(),

@@ -58,12 +58,18 @@ impl<'a> Entry<'a> {
                     let is_short = planner.size() <= 2 * LONGEST_INLINED;
                     let tailored = is_short.then(|| planner.tailored().take(MOST_PLANS).collect());
                     let tailored: Vec<Plan> = tailored.unwrap_or_default();
-                    let called = tailored
+                    let is_long = tailored
                         .first()
-                        .cloned()
-                        .into_iter()
-                        .chain(planner.shared())
-                        .collect();
+                        .is_none_or(|plan| plan.fusion.inlined_size() >= SHORTEST_CALLED);
+                    let called = is_long.then(|| {
+                        tailored
+                            .first()
+                            .cloned()
+                            .into_iter()
+                            .chain(planner.shared())
+                            .collect()
+                    });
+                    let called = called.unwrap_or_default();
                     (tailored, called)
                 });
         Entry {
@@ -79,8 +85,9 @@ impl<'a> Entry<'a> {
     fn jobs(&self, maker: &Maker, index: usize) -> Vec<(Subject, Job)> {
         let (target, r) = (&self.present.target, &maker.manifest.layout.representation);
         let size = self
-            .called
+            .inlined
             .first()
+            .or(self.called.first())
             .map_or(0, |plan| plan.fusion.inlined_size());
         let weight = (size.min(LONGEST_INLINED).isqrt() as u32
             / if self.formula.is_called { 4 } else { 1 })
@@ -107,7 +114,7 @@ impl<'a> Entry<'a> {
             );
             jobs.push((Subject::Inlined(index), job));
         }
-        if let Some(plan) = self.called.first().filter(|_| size >= SHORTEST_CALLED) {
+        if let Some(plan) = self.called.first() {
             let driver = plan
                 .fusion
                 .calls(&self.formula.name, &maker.signature(self.formula));
@@ -162,6 +169,13 @@ impl<'a> Entry<'a> {
                 winner.routine.clone(),
             ))
         }));
+        if let (Some(winner), [_, code], true) = (&winner, &codes[..], self.called.is_empty()) {
+            return Ok(Code {
+                timings: vec![Recorded::here(winner.measurement.result)],
+                search: Some(winner.measurement.clone()),
+                ..code.clone()
+            });
+        }
         let proved = codes.len();
         for plan in &self.called {
             codes.push(maker.called(self.formula, plan, target)?);

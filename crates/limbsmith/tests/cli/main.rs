@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod build;
+mod formulas;
 mod languages;
 mod long_search;
 mod manual;

@@ -15,10 +15,13 @@ use crate::multiword::{
 use crate::shape::Shape;
 use crate::templates::packed::Packed;
 use crate::templates::saturated::Saturated;
-use crate::templates::{Element, Style};
+use crate::templates::{Element, Style, cost, input};
 
 /// The prover's work doubles with each conditional subtraction.
 const MOST_CORRECTIONS: usize = 2;
+
+/// The ways to multiply by δ that are tried.
+const MOST_FOLDS: usize = 2;
 
 /// How a difference is kept from being negative.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,6 +87,15 @@ fn common_factor<'a>(products: impl Iterator<Item = &'a Summand> + Clone) -> i64
     }
 }
 
+/// The cost of adding a small multiple of δ to an element.
+fn fold_cost(r: &Representation, shape: &Shape, scaling: Scaling) -> u32 {
+    let mut ir = Builder::new(r.word_bits);
+    let (limbs, excess) = (input(&mut ir, r), ir.input(8));
+    let (x, excess) = (Int::new(&mut ir, &limbs), Int::from_word(&ir, excess));
+    let sum = x.plus_multiple(&mut ir, &excess, &shape.distance(), 0, scaling);
+    cost::cost(&ir.finish(sum.words().to_vec()))
+}
+
 impl Words {
     pub fn new(r: &Representation, style: Style, products: Box<dyn Products>) -> Words {
         let bounded = |r: &Representation| Bounded {
@@ -97,6 +109,8 @@ impl Words {
         let (shape, chains) = (Shape::of(&r.modulus), style.usual_chains());
         let mut folds = Scaling::choices(&shape.distance(), r.word_bits, chains);
         folds.retain(|_| 2 * shape.gain() >= r.word_bits);
+        folds.sort_by_cached_key(|&scaling| fold_cost(r, &shape, scaling));
+        folds.truncate(MOST_FOLDS);
         Words {
             valid: bounded(r),
             loose: bounded(&any_value),
