@@ -20,7 +20,7 @@ pub struct Cell {
     pub operations: u32,
 }
 
-const fn cell(symbol: &'static str, title: &'static str, operations: u32) -> Cell {
+pub const fn cell(symbol: &'static str, title: &'static str, operations: u32) -> Cell {
     Cell {
         symbol,
         title,
@@ -181,6 +181,13 @@ impl Contender {
             function,
             operands: &self.operands,
         })
+    }
+
+    /// The first result of one round of a cell.
+    pub fn result(&self, cell: Cell) -> Option<[u64; 24]> {
+        let mut state = self.operands.clone();
+        self.cell(cell)?.run(&mut state, 1);
+        Some(state.0[8])
     }
 
     /// The cell must leave the product of operands 0 and `other` in the first result.

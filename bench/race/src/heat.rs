@@ -36,6 +36,12 @@ impl Heat {
         Ok(Heat(recipes.enumerate().map(load).collect::<Result<_>>()?))
     }
 
+    /// Whether all contenders give one result in a cell, which is not 0.
+    pub fn agrees(&self, cell: Cell) -> bool {
+        let ours = self.0[0].result(cell);
+        ours != Some([0; 24]) && self.0.iter().all(|other| other.result(cell) == ours)
+    }
+
     /// Races every contender that has the cell's operations.
     pub fn run(&self, cell: Cell) -> Result<Results<'_>> {
         let clock = self.0[0].cell(CLOCK).context("no clock")?;

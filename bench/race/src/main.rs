@@ -1,7 +1,9 @@
 //! Races generated libraries against their peers: all in one process, interleaved, and each called
 //! through its C symbol. Times are in core cycles.
 
+mod calls;
 mod contender;
+mod curves;
 mod fiat;
 mod heat;
 mod ours;

@@ -65,7 +65,7 @@ impl Rivals {
     }
 
     /// Compiles a file, unless an earlier race has.
-    fn object(&self, compiler: &str, source: &Path, flags: &[&str]) -> Result<OsString> {
+    pub fn object(&self, compiler: &str, source: &Path, flags: &[&str]) -> Result<OsString> {
         let stem = source.file_stem().context("a source has a name")?.display();
         let tag = Path::new(compiler)
             .file_name()
@@ -82,6 +82,25 @@ impl Rivals {
         Ok(object.into())
     }
 
+    pub fn s2n_object(&self, folder: &str, symbol: &str) -> Result<OsString> {
+        let root = self.sources.of("aws-lc-sys")?.join("aws-lc");
+        let s2n = root.join("third_party/s2n-bignum/s2n-bignum-imported");
+        let includes =
+            [s2n.join("include"), root.join("include")].map(|path| format!("-I{}", path.display()));
+        let source = s2n.join(format!("x86_att/{folder}/{symbol}.S"));
+        self.object("gcc", &source, &[&includes[0], &includes[1]])
+    }
+
+    pub fn blst_objects(&self) -> Result<Vec<OsString>> {
+        let root = self.sources.of("blst")?.join("blst");
+        let flags = ["-O2", "-D__ADX__", "-mno-avx", "-fno-builtin"];
+        let object = |file| self.object("gcc", &root.join(file), &flags);
+        ["build/assembly.S", "src/server.c"]
+            .into_iter()
+            .map(object)
+            .collect()
+    }
+
     fn s2n(
         &self,
         prime: &Prime,
@@ -90,10 +109,6 @@ impl Rivals {
         form: &str,
         inv: &str,
     ) -> Result<Vec<Recipe>> {
-        let root = self.sources.of("aws-lc-sys")?.join("aws-lc");
-        let s2n = root.join("third_party/s2n-bignum/s2n-bignum-imported");
-        let includes =
-            [s2n.join("include"), root.join("include")].map(|path| format!("-I{}", path.display()));
         let build = |alt: &str| {
             let mut functions = vec![
                 ("MUL", format!("bignum_{form}mul_{tag}{alt}")),
@@ -106,8 +121,7 @@ impl Rivals {
             }
             let (mut binding, mut objects) = (String::new(), Vec::new());
             for (name, symbol) in functions {
-                let source = s2n.join(format!("x86_att/{folder}/{symbol}.S"));
-                objects.push(self.object("gcc", &source, &[&includes[0], &includes[1]])?);
+                objects.push(self.s2n_object(folder, &symbol)?);
                 binding += &bind(name, &symbol, "");
             }
             let limbs = Limbs::words(words(prime), form == "mont");
@@ -118,10 +132,6 @@ impl Rivals {
 
     /// blst's generic routines, which take the modulus as an argument.
     fn blst(&self, prime: &Prime) -> Result<Recipe> {
-        let root = self.sources.of("blst")?.join("blst");
-        let flags = ["-O2", "-D__ADX__", "-mno-avx", "-fno-builtin"];
-        let objects = ["build/assembly.S", "src/server.c"];
-        let objects = objects.map(|file| self.object("gcc", &root.join(file), &flags));
         let (p, bits) = (prime.value(), 64 * words(prime));
         let word = ConstDivisor::new(UBig::ONE << 64);
         let n0 = -word.reduce(p.clone()).inv().context("p is odd")?;
@@ -146,7 +156,7 @@ impl Rivals {
                  redcx_mont_256(r, E(13){extra}), MUL(r, RR, r))\n"
             );
         }
-        let objects = objects.into_iter().try_collect()?;
+        let objects = self.blst_objects()?;
         Ok(recipe(
             "blst",
             Limbs::words(bits / 64, true),

@@ -54,6 +54,10 @@ pub enum Suite {
     Budget,
     /// Cycles per word product from 4 to 16 words, unsearched
     Wide,
+    /// The examples' fused formulas, against calls to the same library
+    Formulas,
+    /// Key exchanges, point operations and F_p², against hand-written ones
+    Curves,
 }
 
 /// What every race needs.
@@ -86,7 +90,7 @@ fn geometric_mean(ratios: &[f64]) -> f64 {
     (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
 }
 
-fn summary(ratios: &[f64]) -> String {
+pub fn summary(ratios: &[f64]) -> String {
     let least = ratios.iter().copied().fold(f64::INFINITY, f64::min);
     format!(
         "geometric mean {:.3}, least {least:.3}",
@@ -94,11 +98,11 @@ fn summary(ratios: &[f64]) -> String {
     )
 }
 
-fn cycles(timing: Timing) -> String {
+pub fn cycles(timing: Timing) -> String {
     format!("{:.1} ±{:.0}%", timing.cycles, 50.0 * timing.spread)
 }
 
-fn header(columns: &[&str]) {
+pub fn header(columns: &[&str]) {
     println!(
         "| {} |\n|{}",
         columns.join(" | "),
@@ -115,6 +119,7 @@ impl Race {
                 .collect()
         };
         let fields = match suite {
+            Suite::Formulas | Suite::Curves => Vec::new(),
             _ if !self.fields.is_empty() => {
                 named(&self.fields.iter().map(String::as_str).collect_vec())?
             }
@@ -151,6 +156,8 @@ impl Race {
                 budgets.into_iter().map(after).collect()
             }),
             Suite::Wide => self.per_word_product(&fields),
+            Suite::Formulas => self.fused_against_calls(),
+            Suite::Curves => self.whole_operations(),
         }
     }
 
