@@ -6,6 +6,7 @@ mod formulas;
 mod languages;
 mod long_search;
 mod manual;
+mod optimize;
 mod released;
 mod shipping;
 mod support;
