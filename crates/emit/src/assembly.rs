@@ -26,6 +26,23 @@ pub struct Function<'a> {
     pub routine: &'a Routine,
 }
 
+/// A function that leaves the stack alone and jumps to the [`local_entry`] of another. It is text,
+/// which no checker has read.
+#[derive(Clone, Debug)]
+pub struct Chooser {
+    /// Its symbol, a C identifier.
+    pub symbol: String,
+    /// The comment above it.
+    pub comment: String,
+    /// Its labels and instructions.
+    pub lines: Vec<String>,
+}
+
+/// The label at which a [`Chooser`] enters a function, which the linker cannot redirect.
+pub fn local_entry(symbol: &str) -> String {
+    format!(".L{symbol}_entry")
+}
+
 /// One assembly file.
 #[derive(Clone, Debug)]
 pub struct Source<'a> {
@@ -82,9 +99,15 @@ impl<'a> Source<'a> {
 
     /// The text of a `.S` file, for GCC and Clang.
     pub fn gnu(&self) -> Result<String, Unprintable> {
+        self.gnu_with(None)
+    }
+
+    /// The same, after a function that only chooses among the others.
+    pub fn gnu_with(&self, chooser: Option<&Chooser>) -> Result<String, Unprintable> {
         let mut text = block_comment(&self.comment);
         let _ = writeln!(text, "\n#if {}\n\n#if defined(__APPLE__)", self.condition);
-        for Function { symbol, .. } in &self.functions {
+        let symbols = self.functions.iter().map(|function| &function.symbol);
+        for symbol in symbols.chain(chooser.map(|chooser| &chooser.symbol)) {
             let _ = writeln!(text, "#define {symbol} _{symbol}");
         }
         text += "#endif\n\n";
@@ -92,8 +115,26 @@ impl<'a> Source<'a> {
             include_str!("assembly/prelude.S"),
             &[("hidden", &self.hidden_macro)],
         );
+        if let Some(Chooser {
+            symbol,
+            comment,
+            lines,
+        }) = chooser
+        {
+            let _ = write!(
+                text,
+                "\n{}\t.text\n\t.p2align 6\n\tEXPORT({symbol})\n",
+                block_comment(comment)
+            );
+            let _ = writeln!(
+                text,
+                "{symbol}:\n\tUNWIND_BEGIN({symbol})\n{}",
+                lines.join("\n")
+            );
+            let _ = writeln!(text, "\tUNWIND_END\n\tSIZE({symbol})");
+        }
         for function in &self.functions {
-            text += &self.gnu_function(function)?;
+            text += &self.gnu_function(function, chooser.is_some())?;
         }
         text += "\n#endif\n\n";
         text += include_str!("assembly/stack_note.S");
@@ -103,11 +144,14 @@ impl<'a> Source<'a> {
         Ok(text)
     }
 
-    fn gnu_function(&self, function: &Function) -> Result<String, Unprintable> {
+    fn gnu_function(&self, function: &Function, is_chosen: bool) -> Result<String, Unprintable> {
         let symbol = &function.symbol;
         let listing = Listing::of(function.routine, Syntax::Att, &format!(".L{symbol}"))?;
         let mut text = format!("\n{}", block_comment(&function.comment));
         let _ = writeln!(text, "\t.text\n\t.p2align 6\n\tEXPORT({symbol})");
+        if is_chosen {
+            let _ = writeln!(text, "{}:", local_entry(symbol));
+        }
         let mut entry = Frame::new(self.abi);
         for (index, procedure) in listing.procedures().enumerate() {
             let name = match &procedure[0].procedure {

@@ -8,7 +8,7 @@ use std::path::Path;
 use llvm::{Clang, Function, Linkage, Module};
 
 use crate::reference::Reference;
-use crate::{Choice, Error, Imported, Kind, symbolic};
+use crate::{Choice, Error, Imported, Kind, cases, symbolic};
 
 /// `-O1` selects what the source does when it is optimized, and keeps the parameters' names.
 const FRONT_END: [&str; 4] = ["-O1", "-Xclang", "-disable-llvm-passes", "-w"];
@@ -73,7 +73,8 @@ pub fn from_ir(path: &Path, text: String, file: &str, choice: Choice) -> Result<
             ..Error::malformed(path, cause)
         });
     }
-    let translation = kernel::with_stack(|| symbolic::translate(&module, function));
+    let distinct: Vec<usize> = (0..function.parameters.len()).collect();
+    let translation = kernel::with_stack(|| symbolic::translate(&module, function, &distinct));
     let translation = translation.map_err(|refusal| Error::refused(&function.name, refusal))?;
     let passes_aggregates = function
         .parameters
@@ -81,15 +82,43 @@ pub fn from_ir(path: &Path, text: String, file: &str, choice: Choice) -> Result<
         .any(|parameter| parameter.name.contains(".coerce"));
     Ok(Imported {
         hazards: translation.hazards,
+        cases: Vec::new(),
         better_compiled: translation.better_compiled,
         system_v_only: passes_aggregates,
         reference: Reference::Ir {
             text,
+            file: file.into(),
             is_kept: kept.is_some(),
             signed: translation.signed,
         },
         source: translation.source,
     })
+}
+
+impl Imported {
+    /// Covers the hazards with [`Imported::cases`].
+    pub fn split_cases(&mut self) -> Result<(), Error> {
+        let Reference::Ir { text, file, .. } = &self.reference else {
+            return Ok(());
+        };
+        let (path, name) = (Path::new(file), &self.source.name);
+        let module = llvm::parse(text, file).map_err(|error| Error::from_llvm(path, error))?;
+        let function =
+            choose(&module, Choice::Named(name)).map_err(|cause| Error::malformed(path, cause))?;
+        let mut found = Vec::new();
+        kernel::with_stack(|| {
+            cases::split(
+                (&module, function),
+                &mut found,
+                0,
+                &self.hazards,
+                Vec::new(),
+            )
+        })
+        .map_err(|refusal| Error::refused(name, refusal))?;
+        self.cases = found;
+        Ok(())
+    }
 }
 
 fn choose<'a>(module: &'a Module, choice: Choice) -> Result<&'a Function, String> {

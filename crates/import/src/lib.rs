@@ -3,6 +3,7 @@
 //! These readers are trusted: a proof speaks of the word program that they return.
 //! [`Imported::test`] runs that program against the compiled source.
 
+mod cases;
 mod compiled;
 mod error;
 mod fiat;
@@ -17,6 +18,7 @@ use std::path::Path;
 use ir::{Access, Contract, Description, Formula, Parameter, Passing, Program, Signature};
 use serde::{Deserialize, Serialize};
 
+pub use cases::{Case, MAX_CASES};
 pub use error::{Error, Kind, Refusal};
 use reference::Reference;
 pub use reference::{Mismatch, Tested};
@@ -109,6 +111,8 @@ pub struct Imported {
     pub source: Source,
     /// The pairs of pointers that the signature keeps apart although the source does not.
     pub hazards: Vec<Hazard>,
+    /// What it computes when those are equal, once [`Imported::split_cases`] has found that.
+    pub cases: Vec<Case>,
     /// Why the general compiler would serve better, if it would.
     pub better_compiled: Option<Refusal>,
     /// Whether its parameters are structures that only System V passes as these words.
@@ -177,12 +181,14 @@ pub fn load(
                 Error::malformed(path, format!("it is not valid UTF-8: {error}"))
             })?;
             if language == Language::Ir {
+                let text = text.replace("\r\n", "\n").replace('\r', "\n");
                 return compiled::from_ir(path, text, &path.display().to_string(), function);
             }
             Ok(Imported {
                 source: parse_json(&text, function)
                     .map_err(|cause| Error::malformed(path, cause))?,
                 hazards: Vec::new(),
+                cases: Vec::new(),
                 better_compiled: None,
                 system_v_only: false,
                 reference: Reference::Json(text.trim_start_matches('\u{feff}').into()),

@@ -6,6 +6,7 @@
 
 use std::path::Path;
 
+use import::Source;
 use library::check::{Change, Finding};
 use library::{Error, stored};
 use verify::against::judge_against;
@@ -27,28 +28,54 @@ pub fn check(folder: &Path, object: Option<&Path>) -> Result<Checked, Error> {
     let mut checked = Checked::default();
     for path in crate::records_in(folder) {
         let record = Record::read(&path)?;
-        let recorded = Function::from(Image::from(&record.routine));
-        if checked.judge(&record, &recorded, record.file_name()) {
+        let mut is_proved = true;
+        for (symbol, source, routine) in record.routines() {
+            let recorded = Function::from(Image::from(routine));
+            is_proved &= checked.judge(&record, (symbol, source), &recorded, record.file_name());
+        }
+        if is_proved {
             checked.compare_files(&record, folder)?;
         }
         if let Some(object) = object {
             let place = object.display().to_string();
-            let linked =
-                load(object, &record).map_err(|error| Error::Usage(format!("{place}: {error}")))?;
-            checked.judge(&record, &linked, place);
+            checked
+                .judge_file(&record, object, &place)
+                .map_err(|error| Error::Usage(format!("{place}: {error}")))?;
         }
     }
     Ok(checked)
 }
 
-fn load(path: &Path, record: &Record) -> Result<Function, LoadError> {
-    Binary::parse(&x86::read_or_assemble(path, &[])?)?.function(&record.source.name)
-}
-
 impl Checked {
+    /// Judges the routines as a binary or an assembly file has them.
+    fn judge_file(&mut self, record: &Record, path: &Path, place: &str) -> Result<(), LoadError> {
+        let bytes = x86::read_or_assemble(path, &[])?;
+        let binary = Binary::parse(&bytes)?;
+        for (symbol, source, _) in record.routines() {
+            let function = binary.function(&symbol)?;
+            self.judge(record, (symbol, source), &function, place.into());
+        }
+        if !record.cases.is_empty() {
+            let reason = format!(
+                "{} chooses among its cases by comparing pointers, which is vouched for only as it was printed",
+                record.source.name
+            );
+            self.changes.push(Change {
+                file: place.into(),
+                reason,
+            });
+        }
+        Ok(())
+    }
+
     /// Returns whether it was proved.
-    fn judge(&mut self, record: &Record, function: &Function, place: String) -> bool {
-        let source = &record.source;
+    fn judge(
+        &mut self,
+        record: &Record,
+        (symbol, source): (String, &Source),
+        function: &Function,
+        place: String,
+    ) -> bool {
         let verdict = judge_against(
             function,
             record.target.abi,
@@ -56,7 +83,7 @@ impl Checked {
             &source.program,
         );
         let (name, cpu) = (&source.name, Some(record.target.cpu));
-        let finding = Finding::judged(name, name.clone(), &place, verdict, &function.image, cpu);
+        let finding = Finding::judged(name, symbol, &place, verdict, &function.image, cpu);
         let is_proved = finding.fault.is_none();
         self.findings.push(finding);
         is_proved
@@ -67,15 +94,16 @@ impl Checked {
             let path = folder.join(&file.path);
             let reason = match stored::read_text(&path) {
                 Ok(text) if text == file.text => continue,
-                Ok(text) if file.path.ends_with(".S") => match load(&path, record) {
-                    Ok(edited) => {
-                        self.changes
-                            .extend(Change::beyond_instructions(&file, &text));
-                        self.judge(record, &edited, file.path);
-                        continue;
+                Ok(text) if file.path.ends_with(".S") => {
+                    match self.judge_file(record, &path, &file.path) {
+                        Ok(()) => {
+                            self.changes
+                                .extend(Change::beyond_instructions(&file, &text));
+                            continue;
+                        }
+                        Err(error) => format!("it was edited, and cannot be checked: {error}"),
                     }
-                    Err(error) => format!("it was edited, and cannot be checked: {error}"),
-                },
+                }
                 Ok(_) => "it is not what the proved code prints as".into(),
                 Err(error) => format!("it cannot be read: {error}"),
             };

@@ -3,13 +3,14 @@
 //! The function is first compiled and proved without any search. A routine that the search offers
 //! takes its place only once it is proved too.
 
+mod cases;
 mod check;
 mod print;
 mod record;
 
 use std::path::Path;
 
-use import::Source;
+use import::{Case, Source};
 use library::folder::Folder;
 use library::tune::{Job, Tuner};
 use library::{Error, Observer, Search};
@@ -17,7 +18,7 @@ use search::Target;
 use x86::{Abi, Image, Routine};
 
 pub use check::{Checked, check};
-pub use record::{Record, records_in};
+pub use record::{CompiledCase, Record, records_in};
 
 /// Searches and proves a function, and writes `F.S`, `F.h` and their record into `output`.
 pub fn optimize(
@@ -27,10 +28,32 @@ pub fn optimize(
     output: &Path,
     observer: &dyn Observer,
 ) -> Result<Record, Error> {
+    optimize_with_cases(source, Vec::new(), target, search, output, observer)
+}
+
+/// The same, with code for these cases of equal pointers, which is proved but not searched.
+pub fn optimize_with_cases(
+    source: Source,
+    cases: Vec<Case>,
+    target: Target,
+    search: &Search,
+    output: &Path,
+    observer: &dyn Observer,
+) -> Result<Record, Error> {
+    let compile = |case: Case| {
+        let routine = search::compile(&case.source.program, &case.source.signature, &target)?;
+        prove(&case.source, target.abi, &routine)?;
+        Ok(CompiledCase { case, routine })
+    };
+    let cases = cases
+        .into_iter()
+        .map(compile)
+        .collect::<Result<_, Error>>()?;
     let routine = search::compile(&source.program, &source.signature, &target)?;
     prove(&source, target.abi, &routine)?;
     let folder = Folder::open(output)?;
     let mut record = Record::new(source, target, routine, search);
+    record.cases = cases;
     let files = print::files(&record)?;
     let is_again = Record::read(&output.join(record.file_name())).is_ok();
     let ours = files

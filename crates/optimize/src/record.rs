@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use import::{Source, is_identifier};
+use import::{Case, MAX_CASES, Source, is_identifier};
 use ir::Passing;
 use library::tune::Measurement;
 use library::{Search, stored};
@@ -39,6 +39,18 @@ pub struct Record {
     pub routine: Routine,
     /// What the code is proved to compute.
     pub source: Source,
+    /// The code for calls in which equal pointers change the result. `routine` serves the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<CompiledCase>,
+}
+
+/// A case of equal pointers, and its code.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CompiledCase {
+    /// Which pointers are equal, and what the code is proved to compute.
+    pub case: Case,
+    /// The code.
+    pub routine: Routine,
 }
 
 impl Record {
@@ -53,7 +65,21 @@ impl Record {
             measurement: None,
             routine,
             source,
+            cases: Vec::new(),
         }
+    }
+
+    /// Each routine, with its symbol and what it computes.
+    pub fn routines(&self) -> impl Iterator<Item = (String, &Source, &Routine)> {
+        let cases = self
+            .cases
+            .iter()
+            .map(|stored| (&stored.case.source, &stored.routine));
+        let all = [(&self.source, &self.routine)]
+            .into_iter()
+            .chain(cases)
+            .enumerate();
+        all.map(|(number, (source, routine))| (crate::cases::symbol(self, number), source, routine))
     }
 
     /// Its name inside the folder.
@@ -64,7 +90,14 @@ impl Record {
     /// Reads a record, and refuses one that cannot be run or printed.
     pub fn read(path: &Path) -> Result<Record, stored::Error> {
         let record: Record = stored::read(path, FORMAT)?;
-        match fault(&record.source) {
+        let count = record.source.signature.parameters.len();
+        let is_misplaced = |(index, CompiledCase { case, .. }): (usize, &CompiledCase)| {
+            case.parent > index || case.equal.0.max(case.equal.1) >= count
+        };
+        let is_tree =
+            record.cases.len() <= MAX_CASES && !record.cases.iter().enumerate().any(is_misplaced);
+        let found = record.routines().find_map(|(_, source, _)| fault(source));
+        match found.or((!is_tree).then_some("its cases are not those of its parameters")) {
             None => Ok(record),
             Some(cause) => Err(stored::Error::Damaged(path.into(), cause.into())),
         }

@@ -14,8 +14,8 @@ pub struct Call {
     pub inputs: Vec<u64>,
     pub request: Vec<u8>,
     /// The bits of the result that count, their value, and the memory.
-    result: (u64, u64),
-    memory: Vec<u8>,
+    pub result: (u64, u64),
+    pub memory: Vec<u8>,
 }
 
 /// Where each array starts, and where the last ends.
@@ -42,10 +42,12 @@ fn layout(signature: &Signature, equal: Option<(usize, usize)>) -> (Vec<Option<u
 
 impl Call {
     /// `None` if equal pointers make the inputs break their bounds. `signed` marks the arguments
-    /// that are extended with their sign, and `filler` gives the bytes that are no input.
+    /// that are extended with their sign, argument i is a copy of argument `first[i]`, and `filler`
+    /// gives the bytes that are no input.
     pub fn new(
         source: &Source,
         signed: &[bool],
+        first: &[usize],
         mut inputs: Vec<u64>,
         equal: Option<(usize, usize)>,
         filler: impl FnMut() -> u8,
@@ -83,11 +85,11 @@ impl Call {
         if !source.requires.holds(&inputs, &[]) {
             return None;
         }
+        let mut arguments: Vec<u64> = first.iter().map(|&index| arguments[index]).collect();
         arguments.resize(MAX_ARGUMENTS, 0);
-        let offsets = starts
-            .iter()
-            .rev()
-            .fold(0, |mask, start| mask << 1 | u64::from(start.is_some()));
+        let offsets = first.iter().rev().fold(0, |mask, &index| {
+            mask << 1 | u64::from(starts[index].is_some())
+        });
         let head = [size as u64].into_iter().chain(arguments).chain([offsets]);
         let request = head
             .flat_map(u64::to_le_bytes)

@@ -18,7 +18,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use serde::Serialize;
 
-use crate::{Imported, Source};
+use crate::{Imported, Source, cases};
 use call::Call;
 
 const DRIVER: &str = include_str!("driver.c");
@@ -35,6 +35,8 @@ pub(crate) enum Reference {
     Json(String),
     Ir {
         text: String,
+        /// The name under which it was parsed.
+        file: String,
         /// Whether the text has the constant that holds the function's address.
         is_kept: bool,
         /// Which arguments a caller extends with their sign.
@@ -95,7 +97,9 @@ impl Imported {
     /// Runs the word program and the compiled source on the same carry-heavy inputs, with each pair
     /// of pointers that may be equal in turn.
     pub fn test(&self) -> Result<Tested, Mismatch> {
-        let calls = self.calls();
+        let calls: Vec<Call> = (0..=self.cases.len())
+            .flat_map(|number| self.calls(number))
+            .collect();
         let output = match self.run(&calls) {
             Ok(output) => output,
             Err(reason) => return Ok(Tested::Skipped { reason }),
@@ -119,8 +123,11 @@ impl Imported {
         })
     }
 
-    fn calls(&self) -> Vec<Call> {
-        let source = &self.source;
+    /// The calls of the case with this number, or for 0 of the function as it was imported.
+    fn calls(&self, number: usize) -> Vec<Call> {
+        let case = number.checked_sub(1).map(|index| &self.cases[index]);
+        let source = case.map_or(&self.source, |case| &case.source);
+        let first = cases::representatives(&self.cases, number, source.signature.parameters.len());
         let signed = match &self.reference {
             Reference::Ir { signed, .. } => &signed[..],
             Reference::Json(_) => &[],
@@ -135,11 +142,20 @@ impl Imported {
             } else {
                 pairs.next()
             };
-            Call::new(source, signed, sampler.sample(&mut rng)?, equal, || {
-                rng.random()
+            let call = Call::new(
+                source,
+                signed,
+                &first,
+                sampler.sample(&mut rng)?,
+                equal,
+                || rng.random(),
+            )?;
+            Some(Call {
+                equal: equal.or(case.map(|case| case.equal)),
+                ..call
             })
         };
-        (0..(WORK / (cost + 1)).clamp(FEWEST_CALLS, MOST_CALLS))
+        (0..(WORK / (cost + 1) / (self.cases.len() + 1)).clamp(FEWEST_CALLS, MOST_CALLS))
             .filter_map(call)
             .collect()
     }

@@ -345,26 +345,25 @@ impl<'a> Machine<'a> {
                 }
                 words.wrap(a.bits, swapped)
             }
+            "fshl" | "fshr" if ints[2].known().is_none() && a == b && a.bits.is_power_of_two() => {
+                self.by_stages(a, &ints[2], |words, value, k| {
+                    words.double_shift(value, value, if kind == "fshl" { a.bits - k } else { k })
+                })
+            }
             "fshl" | "fshr" => {
                 let Some(count) = ints[2].known() else {
                     return Err(self.general("a rotation whose count depends on an argument"));
                 };
                 let count = (count % u128::from(a.bits)) as u32;
-                match if kind == "fshl" {
-                    a.bits - count
-                } else {
-                    count
-                } {
-                    0 => b.clone(),
-                    right if right == a.bits => a.clone(),
-                    right => {
-                        let (high, low) = (
-                            words.shift_left(a, a.bits - right),
-                            words.shift_right(b, right, false),
-                        );
-                        words.logic(BitOp::Or, &high, &low)
-                    }
-                }
+                words.double_shift(
+                    a,
+                    b,
+                    if kind == "fshl" {
+                        a.bits - count
+                    } else {
+                        count
+                    },
+                )
             }
             "uadd" | "usub" => {
                 let (result, saturates) = self.with_overflow(kind, a, b);

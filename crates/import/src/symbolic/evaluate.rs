@@ -5,7 +5,7 @@ use llvm::{Binary, Cast, Flags, Op, Operand, Predicate, Type};
 
 use super::memory::Owner;
 use super::wide::Int;
-use super::words::ZERO;
+use super::words::{Words, ZERO};
 use super::{Machine, NULL, Pointer, Result, Value};
 
 const MAX_BITS: u32 = 1024;
@@ -364,22 +364,48 @@ impl<'a> Machine<'a> {
         })
     }
 
+    /// Numbers that compare as the two pointers do.
+    fn places(&mut self, predicate: Predicate, a: Pointer, b: Pointer) -> Result<[i64; 2]> {
+        if a.object == b.object {
+            return Ok([a.offset, b.offset]);
+        }
+        let is_equality = matches!(predicate, Predicate::Eq | Predicate::Ne);
+        match [a, b].map(|pointer| &self.memory.objects[pointer.object as usize].owner) {
+            // No other pointer leads to this call's own variables.
+            [Owner::Stack, _] | [_, Owner::Stack] if is_equality => {}
+            [&Owner::Argument(i), &Owner::Argument(j)] if is_equality && a.offset == b.offset => {
+                self.memory
+                    .compared
+                    .entry((i.min(j), i.max(j)))
+                    .or_insert_with(|| self.here.clone());
+            }
+            _ => return Err(self.general("a comparison of pointers")),
+        }
+        Ok([0, 1])
+    }
+
+    /// Applies `step` with each power of two below the width whose bit is set in `count`.
+    pub fn by_stages(
+        &mut self,
+        start: &Int,
+        count: &Int,
+        step: impl Fn(&mut Words, &Int, u32) -> Int,
+    ) -> Int {
+        self.first_variable_shift.get_or_insert(self.here);
+        (0..start.bits.next_power_of_two().ilog2()).fold(start.clone(), |value, position| {
+            let shifted = self.words.shr(count.words[0], position);
+            let (bit, moved) = (
+                self.words.low_bits(shifted, 1),
+                step(&mut self.words, &value, 1 << position),
+            );
+            self.words.choose(bit, &moved, &value)
+        })
+    }
+
     fn compare(&mut self, predicate: Predicate, mut values: Vec<Value>) -> Result<Value> {
         if let [Value::Pointer(a), Value::Pointer(b)] = values[..] {
-            // The caller decides where arguments point, but never into this call's own variables.
-            let is_local =
-                |p: Pointer| matches!(self.memory.objects[p.object as usize].owner, Owner::Stack);
-            let places = match a.object == b.object {
-                true => [a.offset, b.offset],
-                false
-                    if (is_local(a) || is_local(b))
-                        && matches!(predicate, Predicate::Eq | Predicate::Ne) =>
-                {
-                    [0, 1]
-                }
-                false => return Err(self.general("a comparison of pointers")),
-            };
-            values = places
+            values = self
+                .places(predicate, a, b)?
                 .map(|offset| {
                     Value::Int(Int::constant(64, (i128::from(offset) + (1 << 62)) as u128))
                 })
@@ -423,6 +449,12 @@ impl<'a> Machine<'a> {
                 Binary::Or => m.words.logic(BitOp::Or, a, b),
                 Binary::Xor => m.words.logic(BitOp::Xor, a, b),
                 Binary::Shl | Binary::LShr | Binary::AShr => match b.known() {
+                    None if a.bits.is_power_of_two() && a.bits >= 32 => {
+                        m.by_stages(a, b, |words, value, k| match op {
+                            Binary::Shl => words.shift_left(value, k),
+                            _ => words.shift_right(value, k, op == Binary::AShr),
+                        })
+                    }
                     None => return Err(m.general("a shift whose count depends on an argument")),
                     Some(k) if k >= a.bits.into() => {
                         let count = b.known_signed().unwrap_or(k as i128);

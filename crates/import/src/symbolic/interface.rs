@@ -23,10 +23,10 @@ pub struct Translation {
     pub signed: Vec<bool>,
 }
 
-/// Translates a function that has a body.
-pub fn translate(module: &Module, function: &Function) -> Result<Translation> {
+/// Translates a function that has a body. Parameter i is the same pointer as parameter `first[i]`.
+pub fn translate(module: &Module, function: &Function, first: &[usize]) -> Result<Translation> {
     let mut machine = Machine::new(module, function);
-    let arguments = machine.arguments(function)?;
+    let arguments = machine.arguments(function, first)?;
     let result = machine.run(function, arguments)?;
     let returned = result
         .map(|value| machine.returned(function, value))
@@ -49,7 +49,7 @@ pub fn translate(module: &Module, function: &Function) -> Result<Translation> {
         returns: returned.map(|(_, bits)| bits),
         may_alias: Vec::new(),
     };
-    let hazards = machine.aliasing(function, &mut signature);
+    let hazards = machine.aliasing(function, &mut signature)?;
     let program = machine.program(function, &signature, &outputs);
     let better_compiled = machine.better_compiled(module, function, &program);
     let llvm::Declaration {
@@ -128,13 +128,13 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn arguments(&mut self, function: &Function) -> Result<Vec<Value>> {
+    fn arguments(&mut self, function: &Function, first: &[usize]) -> Result<Vec<Value>> {
         self.check_type(function)?;
         self.allocate(Owner::Nothing, 0)?;
         self.memory
             .usage
             .resize(function.parameters.len(), Default::default());
-        let mut values = Vec::new();
+        let mut values: Vec<Value> = Vec::new();
         for (index, parameter) in function.parameters.iter().enumerate() {
             values.push(match parameter.ty {
                 _ if parameter.attributes.byval.is_some()
@@ -142,6 +142,7 @@ impl<'a> Machine<'a> {
                 {
                     return Err(self.general("a structure that is passed or returned in memory"));
                 }
+                Type::Pointer if first[index] < index => values[first[index]].clone(),
                 Type::Pointer => {
                     let pointer = self.allocate(Owner::Argument(index), 0)?;
                     self.memory.usage[index].object = pointer.object;
@@ -213,18 +214,26 @@ impl<'a> Machine<'a> {
     }
 
     /// Lets two pointers be equal where the program then still is the source, and returns the other pairs.
-    fn aliasing(&self, function: &Function, signature: &mut Signature) -> Vec<Hazard> {
+    fn aliasing(&self, function: &Function, signature: &mut Signature) -> Result<Vec<Hazard>> {
         let usage = &self.memory.usage;
         let is_free = |&index: &usize| {
             self.extent(index) > 0 && !function.parameters[index].attributes.noalias
         };
         let free: Vec<usize> = (0..usage.len()).filter(is_free).collect();
-        let mut hazards = Vec::new();
+        let mut hazards = self.compared(signature)?;
         for &output in free
             .iter()
             .filter(|&&index| usage[index].first_store.is_some())
         {
-            for &other in free.iter().filter(|&&other| other != output) {
+            let is_compared = |other: usize| {
+                self.memory
+                    .compared
+                    .contains_key(&(output.min(other), output.max(other)))
+            };
+            for &other in free
+                .iter()
+                .filter(|&&other| other != output && !is_compared(other))
+            {
                 let (first, second) = (
                     &signature.parameters[output].name,
                     &signature.parameters[other].name,
@@ -237,13 +246,13 @@ impl<'a> Machine<'a> {
                     (Some(location), _) => (
                         location,
                         format!(
-                            "`{first}` and `{second}` are both written, and may be one pointer"
+                            "stores through both `{first}` and `{second}`, which may be one pointer"
                         ),
                     ),
                     (_, Some(location)) => (
                         location,
                         format!(
-                            "`{second}` is read after a store through `{first}`, and they may be one pointer"
+                            "a read through `{second}` after a store through `{first}`, which may be one pointer"
                         ),
                     ),
                     (None, None) => {
@@ -262,7 +271,33 @@ impl<'a> Machine<'a> {
                 });
             }
         }
-        hazards
+        Ok(hazards)
+    }
+
+    /// The pairs of pointers that the function compared, and that were taken to differ.
+    fn compared(&self, signature: &Signature) -> Result<Vec<Hazard>> {
+        let hazard = |(&(a, b), location): (&(usize, usize), &llvm::Location)| {
+            let name = |index: usize| &signature.parameters[index].name;
+            let what = format!(
+                "a comparison of the pointers `{}` and `{}`",
+                name(a),
+                name(b)
+            );
+            let cause = Refusal {
+                kind: Kind::General,
+                location: location.clone(),
+                what,
+            };
+            if self.extent(a).min(self.extent(b)) == 0 {
+                Err(cause)
+            } else {
+                Ok(Hazard {
+                    pair: (a, b),
+                    cause,
+                })
+            }
+        };
+        self.memory.compared.iter().map(hazard).collect()
     }
 
     fn program(&self, function: &Function, signature: &Signature, outputs: &[Atom]) -> Program {
@@ -300,6 +335,12 @@ impl<'a> Machine<'a> {
                 what,
             })
         };
+        if let Some(location) = self.first_variable_shift {
+            return refusal(
+                location,
+                "a shift whose count depends on an argument".into(),
+            );
+        }
         for (index, usage) in self.memory.usage.iter().enumerate() {
             let promised = module
                 .pointee_size(function, index)

@@ -76,6 +76,8 @@ pub struct Memory<'a> {
     pub pieces: HashMap<Piece, Atom>,
     /// Where the second argument is read after a store through the first.
     pub hazards: BTreeMap<(usize, usize), Location>,
+    /// Where two arguments are compared. The lesser is first.
+    pub compared: BTreeMap<(usize, usize), Location>,
     /// Inside a branch, each byte that was overwritten.
     pub journal: Vec<(u32, usize, Byte)>,
 }

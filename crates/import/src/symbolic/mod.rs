@@ -95,6 +95,7 @@ struct Machine<'a> {
     step_limit: u64,
     vector_steps: u64,
     first_vector: Option<&'a Location>,
+    first_variable_shift: Option<&'a Location>,
 }
 
 impl<'a> Machine<'a> {
@@ -127,6 +128,7 @@ impl<'a> Machine<'a> {
             step_limit: MAX_STEPS + 40 * size as u64,
             vector_steps: 0,
             first_vector: None,
+            first_variable_shift: None,
         }
     }
 

@@ -235,6 +235,18 @@ impl Words {
         self.wrap(a.bits, words)
     }
 
+    /// The low half of `high` and `low` side by side, shifted right by k, which is at most the width.
+    pub fn double_shift(&mut self, high: &Int, low: &Int, k: u32) -> Int {
+        if k == 0 || k == low.bits {
+            return if k == 0 { low } else { high }.clone();
+        }
+        let (high, low) = (
+            self.shift_left(high, low.bits - k),
+            self.shift_right(low, k, false),
+        );
+        self.logic(BitOp::Or, &high, &low)
+    }
+
     pub fn differs(&mut self, a: &Int, b: &Int) -> Atom {
         let apart = self.logic(BitOp::Xor, a, b);
         let any = apart

@@ -156,6 +156,12 @@ fn equal_pointers_are_allowed_only_where_they_change_nothing() {
             line,
             "{name}"
         );
+        let mut split = imported.clone();
+        split.split_cases().unwrap();
+        assert_eq!(split.cases.len(), usize::from(line.is_some()));
+        if line.is_some() {
+            agrees(&split);
+        }
         if let Some(hazard) = imported.hazards.first().filter(|_| name == "late") {
             imported.source.signature.may_alias.push(hazard.pair);
             assert!(
@@ -221,7 +227,7 @@ fn refusals_name_the_line_and_the_construct() {
             "a loop",
         ),
         ("return p[a];", General, "an index"),
-        ("return *p >> a;", General, "a shift"),
+        ("return *p / a;", General, "a division"),
         (
             "extern long other(long); return other(a);",
             General,

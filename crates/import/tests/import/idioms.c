@@ -123,5 +123,6 @@ u64 many(u64 a, int b, u64 c, uint8_t d, u64 e, void *unused, u64 g, short h, co
 void very_wide(u64 *r, u128 a) {
     unsigned _BitInt(128) x = a;
     u128 y = x * x + (x >> 70) + (x << 3) - (x < (u128)r[2] << 9);
+    y = (y >> (x & 127)) + ((int32_t)r[0] >> (r[1] & 31)) + __builtin_rotateleft64(r[1], r[0]) + (r[2] << (x & 63));
     memcpy(r, &y, 16);
 }

@@ -55,12 +55,8 @@ pub fn run(args: Args) -> Outcome {
         }
         imported => imported?,
     };
-    if let Some(hazard) = imported.hazards.first().filter(|_| !args.no_alias) {
-        let help = "help: if they never are, declare one `restrict` or pass --no-alias";
-        let refusal = Failure::new(Status::Unproved, format!("{}\n  {help}", hazard.cause));
-        return compile().and_then(Result::ok).ok_or(refusal);
-    }
-    if imported.better_compiled.is_some() {
+    // The general compiler's proof covers the comparisons of pointers too.
+    if imported.better_compiled.is_some() || !(imported.hazards.is_empty() || args.no_alias) {
         return compile()
             .and_then(Result::ok)
             .map_or_else(|| straight_line(&args, imported, &target), Ok);
@@ -88,14 +84,21 @@ pub fn check_convention(imported: &Imported, abi: Abi) -> Result<(), Failure> {
     Ok(())
 }
 
-fn straight_line(args: &Args, imported: Imported, target: &Target) -> Outcome {
+fn straight_line(args: &Args, mut imported: Imported, target: &Target) -> Outcome {
     check_convention(&imported, target.abi)?;
+    if !args.no_alias && !imported.hazards.is_empty() {
+        let help = "note: that is when two of its pointers are equal\n  help: if they never are, declare them `restrict` or pass --no-alias";
+        imported
+            .split_cases()
+            .map_err(|error| Failure::new(Status::Unproved, format!("{error}\n  {help}")))?;
+    }
     let tested = imported.test()?;
     let name = imported.source.name.clone();
     let folder = args.output.clone().unwrap_or_else(|| name.clone().into());
     let display = Display::interruptible();
-    let record = optimize::optimize(
+    let record = optimize::optimize_with_cases(
         imported.source,
+        imported.cases,
         target.clone(),
         &args.search,
         &folder,
@@ -107,10 +110,13 @@ fn straight_line(args: &Args, imported: Imported, target: &Target) -> Outcome {
             m.result.latency, m.result.throughput, m.gain
         )
     });
-    let assumed = imported
-        .hazards
-        .iter()
-        .map(|hazard| format!("{}; assumed not", hazard.cause));
+    let assumed = imported.hazards.iter().map(|hazard| match args.no_alias {
+        true => format!("{}; they are assumed to differ", hazard.cause),
+        false => format!(
+            "{}; that case has its own proved routine, chosen by a comparison that is not proved",
+            hazard.cause
+        ),
+    });
     let unrolled = imported
         .better_compiled
         .iter()

@@ -33,17 +33,28 @@ const QUICK: &str = "--evals 0 --cpu baseline -o out";
 fn a_static_function_is_optimized_under_its_own_declaration() {
     let scratch = Scratch::new();
     scratch.write("f.c", SOURCE);
-    let text = scratch.expect(0, &format!("optimize f.c --function scaled {QUICK} --json -- -DOFFSET=1"));
+    let text = scratch.expect(
+        0,
+        &format!("optimize f.c --function scaled {QUICK} --json -- -DOFFSET=1"),
+    );
     let report: serde_json::Value = serde_json::from_str(&text).unwrap();
     assert_eq!(report["source_test"]["outcome"], "agreed");
     assert!(report["source_test"]["aliased_calls"].as_u64() > Some(0));
     let header = scratch.read("out/scaled.h");
-    assert!(header.contains("int scaled(pair *r, const pair *a, int64_t k);") && header.contains("r may equal a"), "{header}");
+    assert!(
+        header.contains("int scaled(pair *r, const pair *a, int64_t k);")
+            && header.contains("r may equal a"),
+        "{header}"
+    );
     scratch.write("use.c", "#include \"out/scaled.h\"\nint main(void) { pair a = {{7, 2}}; int s = scaled(&a, &a, -3); return !(s && a.d[0] == -18ull && a.d[1] == -1ull); }");
     scratch.shell("cc -Wall -Werror use.c out/scaled.S -o use && ./use");
     scratch.expect(0, "verify out");
     let against = "verify out/scaled.S --symbol scaled --against f.c --";
-    assert!(scratch.expect(0, &format!("{against} -DOFFSET=1")).contains("tested: "));
+    assert!(
+        scratch
+            .expect(0, &format!("{against} -DOFFSET=1"))
+            .contains("tested: ")
+    );
     scratch.expect(1, &format!("{against} -DOFFSET=2"));
 }
 
@@ -52,9 +63,22 @@ fn ir_needs_no_clang_and_c_says_that_it_does() {
     let scratch = Scratch::new();
     scratch.write("f.c", SOURCE);
     scratch.write("f.ll", IR);
-    assert!(scratch.expect(0, &format!("optimize f.ll {QUICK}")).contains("tested: "));
+    assert!(
+        scratch
+            .expect(0, &format!("optimize f.ll {QUICK}"))
+            .contains("tested: ")
+    );
     scratch.expect(0, "verify out/high.S --symbol high --against f.ll");
-    let without_clang = |code, arguments: String| printed(code, scratch.command(&arguments).env("CLANG", "./absent").output().unwrap());
+    let without_clang = |code, arguments: String| {
+        printed(
+            code,
+            scratch
+                .command(&arguments)
+                .env("CLANG", "./absent")
+                .output()
+                .unwrap(),
+        )
+    };
     assert!(without_clang(0, format!("optimize f.ll {QUICK}")).contains("was not tested"));
     assert!(without_clang(2, format!("optimize f.c {QUICK}")).contains("needs Clang"));
 }
@@ -62,7 +86,8 @@ fn ir_needs_no_clang_and_c_says_that_it_does() {
 #[test]
 fn json_is_tested_against_its_compiled_form() {
     let scratch = Scratch::new();
-    scratch.shell("limbsmith fiat word-by-word-montgomery --lang JSON m 64 '2^127 - 1' sub > f.json");
+    scratch
+        .shell("limbsmith fiat word-by-word-montgomery --lang JSON m 64 '2^127 - 1' sub > f.json");
     let report = scratch.json(0, &format!("optimize f.json --function fiat_m_sub {QUICK}"));
     assert_eq!(report["source_test"]["outcome"], "agreed");
 }
@@ -74,13 +99,67 @@ fn refusals_name_the_line_and_write_nothing() {
     for (function, code, message) in [
         ("outside", 2, "f.c:11: undefined behaviour"),
         ("real", 3, "f.c:12: real uses floating point"),
-        ("indexed --straight-line", 3, "f.c:13: indexed is not straight-line"),
-        ("swapped --straight-line", 3, "f.c:10: `a` is read after a store through `r`"),
+        (
+            "indexed --straight-line",
+            3,
+            "f.c:13: indexed is not straight-line",
+        ),
         ("absent", 2, "one of: swapped"),
     ] {
         let text = scratch.expect(code, &format!("optimize f.c {QUICK} --function {function}"));
-        assert!(text.contains(message) && !scratch.path("out").exists(), "{text}");
+        assert!(
+            text.contains(message) && !scratch.path("out").exists(),
+            "{text}"
+        );
     }
-    scratch.expect(0, &format!("optimize f.c {QUICK} --function swapped --no-alias"));
+    scratch.expect(
+        0,
+        &format!("optimize f.c {QUICK} --function swapped --no-alias"),
+    );
     assert!(!scratch.read("out/swapped.h").contains("may equal"));
+}
+
+/// Every way in which four pointers can be equal, two of them on the stack, against the compiler.
+#[test]
+fn equal_pointers_give_what_the_source_gives() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "f.c",
+        "typedef unsigned long long W;
+        W f(W *r, W k, const W *a, W x, W y, W z, W *s, const W *b) {
+            r[0] = a[1] * k; s[0] = a[0] + b[0] + x;
+            if (s != b) s[1] = b[1] ^ y;
+            r[1] = r[0] - s[0] + z;
+            return a[1] + b[1];
+        }",
+    );
+    scratch.write(
+        "use.c",
+        "#include <string.h>
+        #include \"out/f.h\"
+        __typeof__(f) compiled;
+        int main(void) {
+            for (int i = 0; i < 256; i++) {
+                W m[2][9] = {{2, 3, 5, 7, 11, 13, 17, 19}, {2, 3, 5, 7, 11, 13, 17, 19}};
+                for (int j = 0; j < 2; j++) {
+                    #define P(shift) (m[j] + 2 * (i >> shift & 3))
+                    m[j][8] = (j ? f : compiled)(P(0), 23, P(2), 29, 31, 37, P(4), P(6));
+                }
+                if (memcmp(m[0], m[1], sizeof m[0])) return 1;
+            }
+        }",
+    );
+    let printed = scratch.expect(0, &format!("optimize f.c --straight-line {QUICK}"));
+    assert!(
+        printed.contains("f.c:3: a read through `a` after a store through `r`"),
+        "{printed}"
+    );
+    scratch.shell("cc -c -Df=compiled f.c && cc -shared out/f.S -o f.so && cc use.c f.o ./f.so -o use && ./use");
+    scratch.expect(0, "verify out");
+    scratch.edit("out/f.S", "choose0:", "je ", "jne ");
+    assert!(
+        scratch
+            .expect(3, "verify out")
+            .contains("comparing pointers")
+    );
 }
