@@ -11,6 +11,7 @@ From Limbsmith Require Import Same.Against Same.AgainstProof.
 From Limbsmith Require Drivers.PlanProof Drivers.DriverProof.
 From Limbsmith Require Import Field.Representation Drivers.Script Drivers.Plan Drivers.Linkage Drivers.Specification.
 From Limbsmith Require Formula.Formulas Formula.Steps Formula.Fused Formula.FusedProof.
+From Limbsmith Require Leak.LeakCheckProof.
 Local Open Scope Z_scope.
 
 (** Accepted code, called as its signature says and with as much stack as the checker asked for:
@@ -146,6 +147,25 @@ Theorem check_driver_sound : forall r plan programs certificates,
     specified r (operation_of plan) x (arrays s' result_slot) (last_flag s').
 Proof. exact PlanProof.check_driver_sound. Qed.
 
+(** Constant time, for [limbsmith ct]. Take two states that agree on all that [entry] calls public,
+    and any meaning [f] of the opaque instructions. If the runs give away the same declared leaks,
+    then for any number of instructions they take the same branches, touch the same addresses and
+    give the same operands to variable-time instructions. Where the subject tags a block, one of
+    the runs must keep the pointers derived from it inside it. The vocabulary is in
+    [Leak.LeakLanguage] and [Leak.LeakMeaning], and [Leak.LeakExamples] meets the premises. *)
+Section ConstantTime.
+Import Leak.LeakLanguage Leak.LeakTransfer Leak.LeakCheck Leak.LeakMeaning.
+
+Theorem check_leaks_sound : forall p pc entry first nodes,
+  check_leaks p pc entry first nodes = true ->
+  forall L f n s t, laid_out p L -> describes p L entry s t -> stays_in_tagged_blocks p L f n pc s ->
+    declared (trace f (code p) n pc s) = declared (trace f (code p) n pc t) ->
+    trace f (code p) n pc s = trace f (code p) n pc t.
+Proof. exact LeakCheckProof.check_leaks_sound. Qed.
+
+End ConstantTime.
+
+Print Assumptions check_leaks_sound.
 Print Assumptions check_sound.
 Print Assumptions check_operation_sound.
 Print Assumptions check_against_sound.

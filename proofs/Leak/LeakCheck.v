@@ -151,6 +151,7 @@ Fixpoint follow (p : subject) (nodes : table node) (r : route) (moved : bool) (p
       | _ => false
       end
   | Cases t bound low high =>
+      scoped (symbols a) t &&
       match assume_at_most (known a) t bound with
       | Some k => follow p nodes low moved pc (knowing a k)
       | None => true

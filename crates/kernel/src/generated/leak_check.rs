@@ -122,9 +122,12 @@ pub fn follow(p: &leak_transfer::Subject, nodes: &table::Table<leak_check::Node>
         },
         _ => return false,
       },
-      leak_check::Route::Cases(t, bound, low, high) => match (match (leak_linear::assume_at_most((match &a { leak_transfer::Fact { symbols: _, known: known, values: _, contents: _ } => known }), t, bound)) {
-        Some(k) => leak_check::follow(p, nodes, &**low, &moved, &pc, &leak_transfer::knowing(&a, &k)),
-        None => true,
+      leak_check::Route::Cases(t, bound, low, high) => match (match (leak_transfer::scoped((match &a { leak_transfer::Fact { symbols: symbols, known: _, values: _, contents: _ } => symbols }), t)) {
+        true => match (leak_linear::assume_at_most((match &a { leak_transfer::Fact { symbols: _, known: known, values: _, contents: _ } => known }), t, bound)) {
+          Some(k) => leak_check::follow(p, nodes, &**low, &moved, &pc, &leak_transfer::knowing(&a, &k)),
+          None => true,
+        },
+        false => false,
       }) {
         true => match (leak_linear::assume_at_most((match &a { leak_transfer::Fact { symbols: _, known: known, values: _, contents: _ } => known }), &leak_linear::add_scaled(&Int::small(-1), t, &List::new()), &Int::sub(&Int::opp(bound), &Int::small(1)))) {
           Some(k) => (p, nodes, &**high, Clone::clone(&moved), Clone::clone(&pc), leak_transfer::knowing(&a, &k), ),
