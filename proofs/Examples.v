@@ -90,10 +90,10 @@ Definition sum_and_carry : Program.program :=
     [Program.Low 0; Program.High 0].
 
 Example adder_is_its_program :
-  check_against system_v (adder 0 IfBelow) (signature_of addition) (All []) sum_and_carry (Graph.Tuning 32 true)
+  check_against system_v (adder 0 IfBelow) (signature_of addition) (All []) sum_and_carry (Graph.Tuning 32 true 0 false false)
   = Some (Footprint 0 [rax; rdx; rsi]).
 Proof. vm_compute. reflexivity. Qed.
 
 Example wrong_flag_is_another_program :
-  check_against system_v (adder 0 IfSign) (signature_of addition) (All []) sum_and_carry (Graph.Tuning 32 true) = None.
+  check_against system_v (adder 0 IfSign) (signature_of addition) (All []) sum_and_carry (Graph.Tuning 32 true 0 false false) = None.
 Proof. vm_compute. reflexivity. Qed.

@@ -97,12 +97,16 @@ Definition with_forms (g : graph) (x : var) (long short : poly) : graph :=
 
     Cutting forms of more than [most_terms] terms bounds the cost of a statement. Cutting bits
     makes whatever is computed from one bit linear in one variable, but hides where the bit came
-    from. Carries are never cut as bits, since sums of them must cancel. *)
-Record tuning := Tuning { most_terms : Z; cuts_bits : bool }.
+    from. Carries are never cut as bits, since sums of them must cancel.
+
+    A carry that its program drops is shown to be zero by eliminating up to [most_steps] quotients,
+    and with [bounds_every_carry] so is any other. What the first program leaves unexplained gets a
+    variable, which the second must then use, so the order of the programs matters too. *)
+Record tuning := Tuning { most_terms : Z; cuts_bits : bool; most_steps : Z; bounds_every_carry : bool; target_first : bool }.
 
 (** Only variables below [source_end] are cut. The second program then cuts exactly where the
     first did, whatever steps it takes in between. *)
-Record policy := Policy { tuned : tuning; source_end : var }.
+Record policy := Policy { tuned : tuning; source_end : var; used : table unit }.
 
 Fixpoint is_longer (p : poly) (n : Z) : bool :=
   match p with [] => false | _ :: rest => if n <=? 0 then true else is_longer rest (n - 1) end.
@@ -122,19 +126,50 @@ Definition is_short (p : poly) : bool :=
 Definition abbreviate (how : policy) (g : graph) (x : var) (long short : poly) : graph :=
   with_forms g x (if is_cut how g long short then short else long) short.
 
+Definition meet (r s : option range) : option range :=
+  match r, s with
+  | Some (a, b), Some (c, d) => Some (Z.max a c, Z.min b d)
+  | Some _, None => r
+  | None, _ => s
+  end.
+
+(** Equal values share what is known of their range. *)
+Definition narrow_to (g : graph) (x : var) (short : poly) : graph :=
+  with_range g x (meet (lookup (intervals g) x) (poly_range (intervals g) short)).
+
 (** Records that [x] equals [p]. *)
 Definition assign (how : policy) (g : graph) (x : var) (p : poly) : graph :=
-  if is_short p then with_forms g x p p
+  if is_short p then with_forms (narrow_to g x p) x p p
   else match recall g (Itself p) with
-       | Some short => abbreviate how g x p short
+       | Some short => abbreviate how (narrow_to g x short) x p short
        | None => abbreviate how (remember g (Itself p) (variable x)) x p (variable x)
        end.
 
 Fixpoint product_form (g : graph) (m : monomial) : poly :=
   match m with [] => constant 1 | x :: rest => times (short_form g (Var x)) (product_form g rest) end.
 
+(** The lower of a variable's values, if it has at most two. *)
+Definition lower_of_two (g : graph) (x : var) : option Z :=
+  match lookup (intervals g) x with Some (lo, hi) => if hi <=? lo + 1 then Some lo else None | None => None end.
+
+Definition lengthened_monomial (g : graph) (m : monomial) : poly :=
+  match m with
+  | [x] => long_form g (Var x)
+  | [x; y] =>
+      match (if N.eqb x y then lower_of_two g x else None) with
+      | Some lo => minus (scale (2 * lo + 1) (long_form g (Var x))) (constant (lo * (lo + 1)))
+      | None => [(1, m)]
+      end
+  | _ => [(1, m)]
+  end.
+
+(** Short forms stay only inside products, so that a product by a constant, the square of a bit, or
+    a select on a known bit has the form of the value that it comes to. *)
+Fixpoint lengthened (g : graph) (p : poly) : poly :=
+  match p with [] => [] | (c, m) :: rest => plus (scale c (lengthened_monomial g m)) (lengthened g rest) end.
+
 Definition monomial_form (g : graph) (m : monomial) : poly :=
-  match m with [x] => long_form g (Var x) | _ => product_form g m end.
+  match m with [x] => long_form g (Var x) | _ => lengthened g (product_form g m) end.
 
 Fixpoint form_of (g : graph) (p : poly) : poly :=
   match p with [] => [] | (c, m) :: rest => plus (scale c (monomial_form g m)) (form_of g rest) end.

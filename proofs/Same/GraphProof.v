@@ -24,6 +24,9 @@ Section Truth.
 
   Definition encloses (r : option range) (x : Z) : Prop := match r with Some r' => within r' x | None => True end.
 
+  Lemma meet_encloses r s x : encloses r x -> encloses s x -> encloses (meet r s) x.
+  Proof. destruct r as [[a b]|], s as [[c d]|]; trivial. unfold meet, encloses, within. cbn [fst snd]. lia. Qed.
+
   Lemma same_computation_value c d : same_computation c d = true -> computation_value env c = computation_value env d.
   Proof.
     destruct c as [p|p m|f p q], d as [p'|p' m'|f' p' q']; try discriminate; cbn [same_computation computation_value].
@@ -53,11 +56,33 @@ Section Truth.
     Lemma product_form_value m : eval (product_form g m) = monomial_value env m.
     Proof. induction m as [|x m IH]; [reflexivity|]. cbn [product_form]. now rewrite times_value, short_form_value, IH. Qed.
 
+    Lemma lower_of_two_sound x lo : lower_of_two g x = Some lo -> env x = lo \/ env x = lo + 1.
+    Proof.
+      unfold lower_of_two. destruct (lookup _ x) as [[lo' hi]|] eqn:Hx; [|discriminate].
+      apply (intervals_hold g Hg) in Hx as [Hlo Hhi]. cbn [fst snd] in *. destruct (Z.leb_spec hi (lo' + 1)); intros [= <-]. lia.
+    Qed.
+
+    Lemma lengthened_monomial_value m : eval (lengthened_monomial g m) = monomial_value env m.
+    Proof.
+      assert (Hitself : eval [(1, m)] = monomial_value env m) by (cbn [poly_value]; ring).
+      destruct m as [|x [|y [|]]]; try exact Hitself; cbn [lengthened_monomial].
+      - rewrite long_form_value. cbn [monomial_value operand_value]. ring.
+      - destruct (N.eqb_spec x y) as [<-|_]; [|exact Hitself]. destruct (lower_of_two g x) as [lo|] eqn:Hx; [|exact Hitself].
+        rewrite minus_value, scale_value, constant_value, long_form_value. cbn [monomial_value operand_value].
+        apply lower_of_two_sound in Hx as [-> | ->]; ring.
+    Qed.
+
+    Lemma lengthened_value p : eval (lengthened g p) = eval p.
+    Proof.
+      induction p as [|[c m] p IH]; [reflexivity|]. cbn [lengthened poly_value].
+      now rewrite plus_value, scale_value, IH, lengthened_monomial_value.
+    Qed.
+
     Lemma form_of_value p : eval (form_of g p) = eval p.
     Proof.
       induction p as [|[c m] p IH]; [reflexivity|]. cbn [form_of poly_value]. rewrite plus_value, scale_value, IH.
-      do 2 f_equal. destruct m as [|x [|]]; try apply product_form_value.
-      cbn [monomial_form monomial_value]. now rewrite long_form_value, Z.mul_1_r.
+      do 2 f_equal. destruct m as [|x [|]]; cbn [monomial_form]; try (rewrite lengthened_value; apply product_form_value).
+      cbn [monomial_value]. now rewrite long_form_value, Z.mul_1_r.
     Qed.
 
     Lemma entries_hold bucket : Forall entry_holds (entries g bucket).
@@ -80,6 +105,12 @@ Section Truth.
     Lemma with_range_holds x r : encloses r (env x) -> graph_holds (with_range g x r).
     Proof. destruct r; [|trivial]. intros Hr. split; [|apply Hg..]. apply every_insert; [apply Hg | exact Hr]. Qed.
 
+    Lemma narrow_to_holds x short : eval short = env x -> graph_holds (narrow_to g x short).
+    Proof.
+      intros Hshort. apply with_range_holds, meet_encloses; [|rewrite <- Hshort; apply range_encloses].
+      destruct (lookup _ x) eqn:Hx; [exact (intervals_hold g Hg _ _ Hx) | exact I].
+    Qed.
+
     Lemma with_forms_holds x long short : eval long = env x -> eval short = env x -> graph_holds (with_forms g x long short).
     Proof. intros Hlong Hshort. split; [apply Hg | | apply Hg..]. apply every_insert; [apply Hg | now split]. Qed.
 
@@ -93,9 +124,10 @@ Section Truth.
 
   Lemma assign_holds how g x p : graph_holds g -> eval p = env x -> graph_holds (assign how g x p).
   Proof.
-    intros Hg Hp. unfold assign. destruct (is_short p); [now apply with_forms_holds|].
+    intros Hg Hp. unfold assign. destruct (is_short p); [apply with_forms_holds; [now apply narrow_to_holds | assumption..]|].
     pose proof (recall_sound g Hg (Itself p)) as Hshort. destruct (recall g (Itself p)) as [short|].
-    - apply abbreviate_holds; [assumption.. | now rewrite <- Hp].
+    - cbn [stands_for computation_value] in Hshort. rewrite Hp in Hshort.
+      apply abbreviate_holds; [now apply narrow_to_holds | assumption..].
     - apply abbreviate_holds; [apply (remember_holds g Hg) | assumption |]; now rewrite variable_value.
   Qed.
 End Truth.

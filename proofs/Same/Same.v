@@ -5,7 +5,7 @@
 
 From Coq Require Import ZArith List Bool.
 From Limbsmith Require Import Word.Table Word.Program Word.Bounds Word.Contract Meets.Poly Meets.Problem
-  Meets.Flatten Meets.Context Same.Graph Same.Explain.
+  Meets.Flatten Meets.Context Same.Graph Same.Eliminate Same.Explain.
 Import ListNotations.
 Local Open Scope Z_scope.
 
@@ -39,8 +39,7 @@ Definition graph_of (how : policy) (widths : list Z) (pre : claim) (ds : list de
   | Unusable _ => None
   end.
 
-(** Compares them on the inputs that satisfy [required]. *)
-Definition same (effort : tuning) (required : formula) (source target : program) : verdict :=
+Definition same_in_order (effort : tuning) (required : formula) (source target : program) : verdict :=
   let widths := input_widths source in
   let inputs := extend (Draft [] 0) (map Given widths) in
   if same_widths widths (input_widths target) then
@@ -50,7 +49,8 @@ Definition same (effort : tuning) (required : formula) (source target : program)
         | Some (d1, xs) =>
             match flatten_after d1 target with
             | Some (d2, ys) =>
-                match graph_of (Policy effort (first_var (next d1))) widths pre (rev_append (newest_first d2) []) with
+                let used := used_variables (newest_first d2) (next d2) (mark_operands (mark_operands empty_table xs) ys) in
+                match graph_of (Policy effort (first_var (next d1)) used) widths pre (rev_append (newest_first d2) []) with
                 | Some g => compare_outputs g 0 xs ys
                 | None => Incomparable
                 end
@@ -61,3 +61,9 @@ Definition same (effort : tuning) (required : formula) (source target : program)
     | None => Incomparable
     end
   else Incomparable.
+
+(** Compares them on the inputs that satisfy [required]. *)
+Definition same (effort : tuning) (required : formula) (source target : program) : verdict :=
+  if target_first effort then
+    if same_widths (input_widths source) (input_widths target) then same_in_order effort required target source else Incomparable
+  else same_in_order effort required source target.

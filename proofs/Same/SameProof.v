@@ -41,16 +41,16 @@ Proof.
   apply (define_all_sound env _ _ _ _ _ _ _ Hstart Hds); [split|]; apply every_empty.
 Qed.
 
-Theorem same_sound effort required source target inputs :
-  same effort required source target = Equivalent -> fit (input_widths source) inputs -> holds inputs [] required ->
+Lemma same_in_order_sound effort required source target inputs :
+  same_in_order effort required source target = Equivalent -> fit (input_widths source) inputs -> holds inputs [] required ->
   run target inputs = run source inputs.
 Proof.
-  unfold same. intros Hsame Hfit Hrequired. destruct (same_widths _ _) eqn:Hwidths; [|discriminate].
+  unfold same_in_order. intros Hsame Hfit Hrequired. destruct (same_widths _ _) eqn:Hwidths; [|discriminate].
   apply same_widths_spec in Hwidths. rewrite (fit_length _ _ Hfit) in Hsame.
   destruct (flatten_formula _ _ _ _) as [[d pre]|] eqn:Hpre; [|discriminate].
   destruct (flatten_after d source) as [[d1 xs]|] eqn:Hsource; [|discriminate].
   destruct (flatten_after d1 target) as [[d2 ys]|] eqn:Htarget; [|discriminate].
-  destruct (graph_of _ _ _ _) as [g|] eqn:Hgraph; [|discriminate]. rewrite <- rev_alt in Hgraph.
+  cbv zeta in Hsame. destruct (graph_of _ _ _ _) as [g|] eqn:Hgraph; [|discriminate]. rewrite <- rev_alt in Hgraph.
   destruct (graph_of_sound _ _ _ _ _ _ Hgraph Hfit) as (env & Hinputs & Hsolved & Hg).
   apply (flatten_formula_sound env inputs Hinputs []) in Hpre.
   apply (flatten_after_sound env inputs _ _ _ _ Hinputs Hfit) in Hsource. rewrite Hwidths in Hfit.
@@ -61,6 +61,17 @@ Proof.
   symmetry. apply (compare_outputs_sound env g xs) with (2 := Hsame). now apply Hg, (Hpre Hsolved0).
 Qed.
 
+Theorem same_sound effort required source target inputs :
+  same effort required source target = Equivalent -> fit (input_widths source) inputs -> holds inputs [] required ->
+  run target inputs = run source inputs.
+Proof.
+  unfold same. destruct (target_first effort); [|apply same_in_order_sound].
+  destruct (same_widths _ _) eqn:Hwidths; [|discriminate]. apply same_widths_spec in Hwidths as ->.
+  intros Hsame Hfit Hrequired. symmetry. exact (same_in_order_sound _ _ _ _ _ Hsame Hfit Hrequired).
+Qed.
+
+Definition usual : tuning := Tuning 100 true 8 false false.
+
 (** Adds three words in this order, and returns the low word and the total carry. *)
 Definition sum_of_three (x y z : N) : program :=
   Program [64; 64; 64]
@@ -68,8 +79,23 @@ Definition sum_of_three (x y z : N) : program :=
      Statement 64 (Add (High 0) (Const 0) (High 1))]
     [Low 1; Low 2].
 
-Example reassociation_accepted : same (Tuning 100 true) (All []) (sum_of_three 0 1 2) (sum_of_three 2 1 0) = Equivalent.
+Example reassociation_accepted : same usual (All []) (sum_of_three 0 1 2) (sum_of_three 2 1 0) = Equivalent.
 Proof. vm_compute. reflexivity. Qed.
 
-Example wrong_operand_refused : same (Tuning 100 true) (All []) (sum_of_three 0 1 2) (sum_of_three 2 1 1) = OutputUnmatched 0.
+Example wrong_operand_refused : same usual (All []) (sum_of_three 0 1 2) (sum_of_three 2 1 1) = OutputUnmatched 0.
+Proof. vm_compute. reflexivity. Qed.
+
+(** The words of a b + c + d, and [top] above them. *)
+Definition product_plus_two (top : atom) : program :=
+  Program [64; 64; 64; 64]
+    [Statement 64 (Mul (Input 0) (Input 1)); Statement 64 (Add (Low 0) (Input 2) (Const 0));
+     Statement 64 (Add (Low 1) (Input 3) (Const 0)); Statement 64 (Add (High 0) (High 1) (High 2))]
+    [Low 2; Low 3; top].
+
+Example carry_is_zero_by_the_whole_sum :
+  same (Tuning 100 true 8 true false) (All []) (product_plus_two (High 3)) (product_plus_two (Const 0)) = Equivalent.
+Proof. vm_compute. reflexivity. Qed.
+
+Example possible_carry_refused :
+  same (Tuning 100 true 8 true false) (All []) (product_plus_two (High 2)) (product_plus_two (Const 0)) = OutputUnmatched 2.
 Proof. vm_compute. reflexivity. Qed.

@@ -17,18 +17,51 @@ use crate::foreign::{Verdict, judge};
 const SAMPLING_WORK: usize = 30_000_000;
 const MOST_SAMPLES: usize = 20_000;
 
-/// The checker's settings, in the order to try them. Long forms recognise more, and short ones
-/// keep the time linear.
-fn efforts(source: &Program) -> [Tuning; 3] {
-    let (usual, other) = if source.statements.len() <= 4000 {
+/// A program of more statements than this is compared by short forms, which keep the time linear.
+const LONG: usize = 4000;
+/// One of more than this is too long for its carries to be bounded as a matter of course.
+const SHORT: usize = 1200;
+/// The most quotients that are eliminated to show one carry to be zero.
+const MOST_STEPS: i128 = 200;
+
+/// The checker's settings, in the order to try them.
+fn efforts(source: &Program) -> Vec<Tuning> {
+    let length = source.statements.len();
+    let (terms, other_terms) = if length <= LONG {
         (2048, 32)
     } else {
         (32, 256)
     };
-    [(usual, true), (usual, false), (other, true)].map(|(terms, cuts_bits)| Tuning {
+    let (steps, other_steps) = match length {
+        0..=SHORT => (MOST_STEPS, 0),
+        _ if length <= LONG => (0, MOST_STEPS),
+        _ => (0, 0),
+    };
+    let usual = Tuning {
         most_terms: Int::small(terms),
-        cuts_bits,
-    })
+        cuts_bits: true,
+        most_steps: Int::small(steps),
+        bounds_every_carry: false,
+        target_first: false,
+    };
+    let changes: [&dyn Fn(&mut Tuning); 7] = [
+        &|_| {},
+        &|effort| effort.target_first = true,
+        &|effort| effort.cuts_bits = false,
+        &|effort| effort.bounds_every_carry = length <= SHORT,
+        &|effort| (effort.cuts_bits, effort.target_first) = (false, true),
+        &|effort| effort.most_steps = Int::small(other_steps),
+        &|effort| effort.most_terms = Int::small(other_terms),
+    ];
+    let mut efforts = Vec::new();
+    for change in changes {
+        let mut effort = usual.clone();
+        change(&mut effort);
+        if !efforts.contains(&effort) {
+            efforts.push(effort);
+        }
+    }
+    efforts
 }
 
 /// The checker's verdict on whether the code computes `source` for all calls that the contract's

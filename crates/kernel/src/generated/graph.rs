@@ -11,9 +11,9 @@ pub fn abbreviate(how: &graph::Policy, g: &graph::Graph, x: &poly::Var, long: &p
 
 pub fn assign(how: &graph::Policy, g: &graph::Graph, x: &poly::Var, p: &poly::Poly) -> graph::Graph {
   match (graph::is_short(p)) {
-    true => graph::with_forms(g, x, p, p),
+    true => graph::with_forms(&graph::narrow_to(g, x, p), x, p, p),
     false => match (graph::recall(g, &graph::Computation::Itself(Clone::clone(p)))) {
-      Some(short) => graph::abbreviate(how, g, x, p, &short),
+      Some(short) => graph::abbreviate(how, &graph::narrow_to(g, x, &short), x, p, &short),
       None => graph::abbreviate(how, &graph::remember(g, &graph::Computation::Itself(Clone::clone(p)), &poly::variable(x)), x, p, &poly::variable(x)),
     },
   }
@@ -115,10 +115,10 @@ pub fn is_cut(how: &graph::Policy, g: &graph::Graph, long: &poly::Poly, short: &
   match (rules::as_linear(short)) {
     Some(p) => match (p) {
       (p0, _) => match (p0) {
-        (_, x) => match (Int::ltb(&x, (match how { graph::Policy { tuned: _, source_end: source_end } => source_end }))) {
-          true => match (graph::is_longer(long, (match (match how { graph::Policy { tuned: tuned, source_end: _ } => tuned }) { graph::Tuning { most_terms: most_terms, cuts_bits: _ } => most_terms }))) {
+        (_, x) => match (Int::ltb(&x, (match how { graph::Policy { tuned: _, source_end: source_end, used: _ } => source_end }))) {
+          true => match (graph::is_longer(long, (match (match how { graph::Policy { tuned: tuned, source_end: _, used: _ } => tuned }) { graph::Tuning { most_terms: most_terms, cuts_bits: _, most_steps: _, bounds_every_carry: _, target_first: _ } => most_terms }))) {
             true => true,
-            false => match (match ((match (match how { graph::Policy { tuned: tuned, source_end: _ } => tuned }) { graph::Tuning { most_terms: _, cuts_bits: cuts_bits } => cuts_bits })) {
+            false => match (match ((match (match how { graph::Policy { tuned: tuned, source_end: _, used: _ } => tuned }) { graph::Tuning { most_terms: _, cuts_bits: cuts_bits, most_steps: _, bounds_every_carry: _, target_first: _ } => cuts_bits })) {
               true => Int::even(&x),
               false => false,
             }) {
@@ -158,6 +158,34 @@ pub fn is_short(p: &poly::Poly) -> bool {
   }
 }
 
+pub fn lengthened(g: &graph::Graph, p: &poly::Poly) -> poly::Poly {
+  match List::split(p) {
+    None => List::new(),
+    Some((t, rest)) => match (t) {
+      (c, m) => poly::plus(&poly::scale(c, &graph::lengthened_monomial(g, m)), &graph::lengthened(g, rest)),
+    },
+  }
+}
+
+pub fn lengthened_monomial(g: &graph::Graph, m: &poly::Monomial) -> poly::Poly {
+  match List::split(m) {
+    None => List::cons((Int::small(1), Clone::clone(m)), List::new()),
+    Some((x, l)) => match List::split(l) {
+      None => graph::long_form(g, &problem::Operand::Var(Clone::clone(x))),
+      Some((y, l0)) => match List::split(l0) {
+        None => match (match (Int::eqb(x, y)) {
+          true => graph::lower_of_two(g, x),
+          false => None,
+        }) {
+          Some(lo) => poly::minus(&poly::scale(&Int::add(&Int::mul(&Int::small(2), &lo), &Int::small(1)), &graph::long_form(g, &problem::Operand::Var(Clone::clone(x)))), &poly::constant(&Int::mul(&lo, &Int::add(&lo, &Int::small(1))))),
+          None => List::cons((Int::small(1), Clone::clone(m)), List::new()),
+        },
+        Some((_, _)) => List::cons((Int::small(1), Clone::clone(m)), List::new()),
+      },
+    },
+  }
+}
+
 pub fn long_form(g: &graph::Graph, a: &problem::Operand) -> poly::Poly {
   match (a) {
     problem::Operand::Var(x) => match (graph::forms_of(g, x)) {
@@ -167,25 +195,56 @@ pub fn long_form(g: &graph::Graph, a: &problem::Operand) -> poly::Poly {
   }
 }
 
+pub fn lower_of_two(g: &graph::Graph, x: &poly::Var) -> Option<Int> {
+  match (table::lookup((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), x)) {
+    Some(r) => match (r) {
+      (lo, hi) => match (Int::leb(&hi, &Int::add(&lo, &Int::small(1)))) {
+        true => Some(Clone::clone(&lo)),
+        false => None,
+      },
+    },
+    None => None,
+  }
+}
+
+pub fn meet(r: &Option<range::Range>, s: &Option<range::Range>) -> Option<range::Range> {
+  match (r) {
+    Some(r0) => match (r0) {
+      (a, b) => match (s) {
+        Some(r1) => match (r1) {
+          (c, d) => Some((Int::max(a, c), Int::min(b, d))),
+        },
+        None => Clone::clone(r),
+      },
+    },
+    None => Clone::clone(s),
+  }
+}
+
 pub fn monomial_form(g: &graph::Graph, m: &poly::Monomial) -> poly::Poly {
   match List::split(m) {
-    None => graph::product_form(g, m),
+    None => graph::lengthened(g, &graph::product_form(g, m)),
     Some((x, l)) => match List::split(l) {
       None => graph::long_form(g, &problem::Operand::Var(Clone::clone(x))),
-      Some((_, _)) => graph::product_form(g, m),
+      Some((_, _)) => graph::lengthened(g, &graph::product_form(g, m)),
     },
   }
+}
+
+pub fn narrow_to(g: &graph::Graph, x: &poly::Var, short: &poly::Poly) -> graph::Graph {
+  graph::with_range(g, x, &graph::meet(&table::lookup((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), x), &range::poly_range((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), short)))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Policy {
   pub tuned: graph::Tuning,
   pub source_end: poly::Var,
+  pub used: table::Table<()>,
 }
 impl Term for Policy {
   fn write(&self, out: &mut String) {
     match *self {
-      graph::Policy { tuned: ref x0, source_end: ref x1 } => write_application(out, "@Limbsmith.Same.Graph.Policy", &[x0, x1]),
+      graph::Policy { tuned: ref x0, source_end: ref x1, used: ref x2 } => write_application(out, "@Limbsmith.Same.Graph.Policy", &[x0, x1, x2]),
     }
   }
 }
@@ -293,11 +352,14 @@ pub fn short_form(g: &graph::Graph, a: &problem::Operand) -> poly::Poly {
 pub struct Tuning {
   pub most_terms: Int,
   pub cuts_bits: bool,
+  pub most_steps: Int,
+  pub bounds_every_carry: bool,
+  pub target_first: bool,
 }
 impl Term for Tuning {
   fn write(&self, out: &mut String) {
     match *self {
-      graph::Tuning { most_terms: ref x0, cuts_bits: ref x1 } => write_application(out, "@Limbsmith.Same.Graph.Tuning", &[x0, x1]),
+      graph::Tuning { most_terms: ref x0, cuts_bits: ref x1, most_steps: ref x2, bounds_every_carry: ref x3, target_first: ref x4 } => write_application(out, "@Limbsmith.Same.Graph.Tuning", &[x0, x1, x2, x3, x4]),
     }
   }
 }

@@ -14,6 +14,7 @@ pub mod circuit;
 pub mod context;
 pub mod contract;
 pub mod datatypes;
+pub mod eliminate;
 pub mod entry;
 pub mod explain;
 pub mod fmap_positive;

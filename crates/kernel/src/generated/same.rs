@@ -81,6 +81,16 @@ pub fn needed_by(p: &program::Program) -> table::Table<()> {
 }
 
 pub fn same(effort: &graph::Tuning, required: &contract::Formula, source: &program::Program, target: &program::Program) -> same::Verdict {
+  match ((match effort { graph::Tuning { most_terms: _, cuts_bits: _, most_steps: _, bounds_every_carry: _, target_first: target_first } => target_first })) {
+    true => match (flatten::same_widths((match source { program::Program { input_widths: input_widths, statements: _, output_atoms: _ } => input_widths }), (match target { program::Program { input_widths: input_widths, statements: _, output_atoms: _ } => input_widths }))) {
+      true => same::same_in_order(effort, required, target, source),
+      false => same::Verdict::Incomparable,
+    },
+    false => same::same_in_order(effort, required, source, target),
+  }
+}
+
+pub fn same_in_order(effort: &graph::Tuning, required: &contract::Formula, source: &program::Program, target: &program::Program) -> same::Verdict {
   {
     let widths = (match source { program::Program { input_widths: input_widths, statements: _, output_atoms: _ } => input_widths });
     {
@@ -94,9 +104,12 @@ pub fn same(effort: &graph::Tuning, required: &contract::Formula, source: &progr
               Some(p0) => match (p0) {
                 (d1, xs) => match (same::flatten_after(&d1, target)) {
                   Some(p1) => match (p1) {
-                    (d2, ys) => match (same::graph_of(&graph::Policy { tuned: Clone::clone(effort), source_end: problem::first_var((match &d1 { flatten::Draft { newest_first: _, next: next } => next })) }, widths, &pre, &list::rev_append((match &d2 { flatten::Draft { newest_first: newest_first, next: _ } => newest_first }), &List::new()))) {
-                      Some(g) => same::compare_outputs(&g, &Int::small(0), &xs, &ys),
-                      None => same::Verdict::Incomparable,
+                    (d2, ys) => {
+                      let used = eliminate::used_variables((match &d2 { flatten::Draft { newest_first: newest_first, next: _ } => newest_first }), (match &d2 { flatten::Draft { newest_first: _, next: next } => next }), &eliminate::mark_operands(&eliminate::mark_operands(&table::empty_table(), &xs), &ys));
+                      match (same::graph_of(&graph::Policy { tuned: Clone::clone(effort), source_end: problem::first_var((match &d1 { flatten::Draft { newest_first: _, next: next } => next })), used: used }, widths, &pre, &list::rev_append((match &d2 { flatten::Draft { newest_first: newest_first, next: _ } => newest_first }), &List::new()))) {
+                        Some(g) => same::compare_outputs(&g, &Int::small(0), &xs, &ys),
+                        None => same::Verdict::Incomparable,
+                      }
                     },
                   },
                   None => same::Verdict::Incomparable,

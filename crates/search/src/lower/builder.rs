@@ -258,11 +258,6 @@ impl Builder {
         self.add(low, high, ZERO).0
     }
 
-    pub fn sign_extend(&mut self, a: Value, bits: u32) -> Value {
-        let raised = self.shift(Shift::Left, a, 64 - bits);
-        self.shift(Shift::Arithmetic, raised, 64 - bits)
-    }
-
     pub fn low_bits(&mut self, a: Value, bits: u32) -> Value {
         let mask = self.constant(ones(bits));
         self.bitwise(BitOp::And, a, mask)

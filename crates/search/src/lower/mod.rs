@@ -95,10 +95,17 @@ fn operation(
             let (low, high) = builder.mul(a, b);
             (low, builder.funnel(low, high, bits))
         }
+        Op::MulSigned(..) if bits == 64 => builder.mul_signed(a, b),
+        // The unsigned high word, less each factor if the other is negative. The checker would not
+        // relate the product of two sign-extended words to that of the narrow ones.
         Op::MulSigned(..) => {
-            let (a, b) = (builder.sign_extend(a, bits), builder.sign_extend(b, bits));
-            let (low, high) = builder.mul_signed(a, b);
-            let high = builder.funnel(low, high, bits);
+            let (low, high) = builder.mul(a, b);
+            let mut high = builder.funnel(low, high, bits);
+            for (factor, other) in [(a, b), (b, a)] {
+                let sign = builder.shift(Shift::Right, other, bits - 1);
+                let excess = builder.mul_low(sign, factor);
+                high = builder.sub(high, excess, Value::ZERO).0;
+            }
             (low, builder.low_bits(high, bits))
         }
         // The shift comes first, so that the mask may overwrite the operand.
@@ -111,9 +118,16 @@ fn operation(
             (builder.add(low, high, Value::ZERO).0, Value::ZERO)
         }
         Op::Shl(_, k) => (builder.shift(Shift::Left, a, k), Value::ZERO),
+        Op::Sar(_, k) if bits == 64 => (builder.shift(Shift::Arithmetic, a, k), Value::ZERO),
+        // The plain shift, plus k copies of the sign: the shape in which the checker reads it.
         Op::Sar(_, k) => {
-            let signed = builder.sign_extend(a, bits);
-            (builder.shift(Shift::Arithmetic, signed, k), Value::ZERO)
+            let sign = builder.shift(Shift::Right, a, bits - 1);
+            let copies = builder.constant(builder::ones(k) << (bits - k));
+            let (low, top) = (
+                builder.shift(Shift::Right, a, k),
+                builder.mul_low(sign, copies),
+            );
+            (builder.add(low, top, Value::ZERO).0, Value::ZERO)
         }
         Op::Bitwise(op, ..) => (builder.bitwise(op, a, b), Value::ZERO),
         Op::Select(..) => (builder.select(a, b, c), Value::ZERO),
