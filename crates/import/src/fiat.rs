@@ -3,6 +3,7 @@
 //! Each operation is computed on integers and then wrapped into its `datatype`. The function is
 //! called as Fiat's C is: a pointer for each of `returns`, and then the `arguments`.
 
+use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 
 use dashu_int::IBig;
@@ -11,6 +12,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::integer::{Integer, Type};
+use crate::line::line_of;
 use crate::{Choice, Source, is_identifier};
 
 const MAX_DEPTH: usize = 4000;
@@ -25,13 +27,25 @@ pub fn parse(text: &str, wanted: Choice) -> Result<Source> {
     reader.disable_recursion_limit();
     let document = Value::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value));
     let document = document.map_err(|error| format!("it is not JSON: {error}"))?;
-    let function = choose(&document, wanted)?;
-    let name = text_of(function, "operation")?;
-    if !is_identifier(name) {
-        return Err(format!("the function's name {name:?} is no C identifier"));
-    }
-    translate(name, function).map_err(|cause| format!("in {name}, {cause}"))
+    let place = Cell::new(&document);
+    let source = choose(&document, wanted, &place).and_then(|function| {
+        place.set(function);
+        let name = text_of(function, "operation")?;
+        if !is_identifier(name) {
+            return Err(format!(
+                "the function's name \"{name:.200}\" is no C identifier"
+            ));
+        }
+        translate(name, function, &place).map_err(|cause| format!("in {name}, {cause}"))
+    });
+    source.map_err(|cause| match line_of(text, &document, place.get()) {
+        Some(line) => format!("line {line}: {cause}"),
+        None => cause,
+    })
 }
+
+/// The part of the document that is being read, and that an error is therefore about.
+type Place<'a> = Cell<&'a Value>;
 
 fn check_depth(text: &str) -> Result<()> {
     let (mut depth, mut line) = (0usize, 1);
@@ -53,15 +67,17 @@ fn check_depth(text: &str) -> Result<()> {
     Ok(())
 }
 
-fn choose<'a>(document: &'a Value, wanted: Choice) -> Result<&'a Value> {
+fn choose<'a>(document: &'a Value, wanted: Choice, place: &Place<'a>) -> Result<&'a Value> {
     let functions = document.as_array().map(Vec::as_slice);
     let functions = functions.unwrap_or(std::slice::from_ref(document));
-    let names = functions.iter().map(|f| text_of(f, "operation"));
+    let names = functions.iter().inspect(|f| place.set(f));
+    let names = names.map(|f| text_of(f, "operation"));
     let names: Vec<&str> = names.collect::<Result<_>>()?;
+    place.set(document);
     let listing = || names[..names.len().min(40)].join(", ");
     match (wanted, functions) {
         (_, []) => Err("it has no function".into()),
-        (Choice::Only | Choice::Preferably(_), [only]) => Ok(only),
+        (Choice::Only | Choice::Preferably(_), [one]) | (Choice::First, [one, ..]) => Ok(one),
         (Choice::Only, _) => Err(format!(
             "it has several functions\n  help: pass --function with one of: {}",
             listing()
@@ -205,7 +221,10 @@ impl<'a> Declaration<'a> {
 }
 
 /// The state of the translation. Cells are `(parameter, index)`.
-struct Translator {
+struct Translator<'a, 'p> {
+    place: &'p Place<'a>,
+    /// The width of each value whose type is stated.
+    widths: HashMap<String, u32>,
     ir: Builder,
     values: HashMap<String, Integer>,
     cells: HashMap<String, (usize, usize)>,
@@ -215,7 +234,7 @@ struct Translator {
     conflicts: BTreeSet<(usize, usize)>,
 }
 
-fn translate(name: &str, function: &Value) -> Result<Source> {
+fn translate<'a>(name: &str, function: &'a Value, place: &Place<'a>) -> Result<Source> {
     let (returns, arguments) = (
         list_of(function, "returns")?,
         list_of(function, "arguments")?,
@@ -223,14 +242,17 @@ fn translate(name: &str, function: &Value) -> Result<Source> {
     if returns.len() + arguments.len() > MAX_PARAMETERS {
         return Err(format!("there are more than {MAX_PARAMETERS} parameters"));
     }
-    let declared = returns.iter().chain(arguments).map(Declaration::parse);
+    let declared = returns.iter().chain(arguments);
+    let declared = declared.inspect(|d| place.set(d)).map(Declaration::parse);
     let declared: Vec<_> = declared.collect::<Result<_>>()?;
     let (outputs, inputs) = declared.split_at(returns.len());
-    let mut translator = Translator::new(&declared, outputs.len())?;
+    let mut translator = Translator::new(&declared, outputs.len(), place)?;
     let requires = translator.declare_inputs(inputs)?;
+    place.set(function);
     for (index, statement) in list_of(function, "body")?.iter().enumerate() {
-        let place = |cause| format!("statement {} ({}): {cause}", index + 1, statement["name"]);
-        translator.statement(statement).map_err(place)?;
+        let names = || statement["name"].to_string();
+        let numbered = |cause| format!("statement {} ({:.80}): {cause}", index + 1, names());
+        translator.statement(statement).map_err(numbered)?;
     }
     let results = translator.results(outputs)?;
 
@@ -257,10 +279,11 @@ fn translate(name: &str, function: &Value) -> Result<Source> {
     })
 }
 
-impl Translator {
-    fn new(declared: &[Declaration], outputs: usize) -> Result<Translator> {
+impl<'a, 'p> Translator<'a, 'p> {
+    fn new(declared: &[Declaration<'a>], outputs: usize, place: &'p Place<'a>) -> Result<Self> {
         let mut cells = HashMap::new();
         for (parameter, declaration) in declared.iter().enumerate() {
+            place.set(declaration.entry);
             if declared[..parameter]
                 .iter()
                 .any(|d| d.name == declaration.name)
@@ -271,6 +294,8 @@ impl Translator {
             cells.extend(declaration.cells().into_iter().zip(places));
         }
         Ok(Translator {
+            place,
+            widths: HashMap::new(),
             ir: Builder::new(64),
             values: HashMap::new(),
             cells,
@@ -281,9 +306,10 @@ impl Translator {
     }
 
     /// Returns their bounds.
-    fn declare_inputs(&mut self, inputs: &[Declaration]) -> Result<Formula> {
+    fn declare_inputs(&mut self, inputs: &[Declaration<'a>]) -> Result<Formula> {
         let mut bounds = Vec::new();
         for declaration in inputs {
+            self.place.set(declaration.entry);
             for (cell, name) in declaration.cells().into_iter().enumerate() {
                 let (least, most) = declaration.bounds(cell)?;
                 let input = Expr::Input(self.values.len() as u32);
@@ -293,15 +319,17 @@ impl Translator {
                 bounds.push(Formula::AtMost(input, Expr::Const(most.into())));
                 let atom = self.ir.input(declaration.cell_bits());
                 let atom = self.ir.assume_at_most(atom, most);
+                self.widths.insert(name.clone(), declaration.bits);
                 self.values.insert(name, Integer::word(atom));
             }
         }
         Ok(Formula::All(bounds))
     }
 
-    fn results(&mut self, outputs: &[Declaration]) -> Result<Vec<Atom>> {
+    fn results(&mut self, outputs: &[Declaration<'a>]) -> Result<Vec<Atom>> {
         let mut results = Vec::new();
         for declaration in outputs {
+            self.place.set(declaration.entry);
             for cell in declaration.cells() {
                 let value = self.values.get(&cell);
                 let value = value.ok_or_else(|| format!("{cell} is never set"))?;
@@ -315,7 +343,8 @@ impl Translator {
         Ok(results)
     }
 
-    fn statement(&mut self, statement: &Value) -> Result<()> {
+    fn statement(&mut self, statement: &'a Value) -> Result<()> {
+        self.place.set(statement);
         let (names, results) = (list_of(statement, "name")?, self.operation(statement)?);
         if names.len() != results.len() {
             return Err(format!("the operation has {} results", results.len()));
@@ -332,12 +361,37 @@ impl Translator {
             }
             if name != "_" {
                 self.values.insert(name.into(), value);
+                match self.width(statement).filter(|_| names.len() == 1) {
+                    Some(bits) => self.widths.insert(name.into(), bits),
+                    None => self.widths.remove(name),
+                };
             }
         }
         Ok(())
     }
 
-    fn operand(&mut self, operand: &Value) -> Result<Integer> {
+    fn width(&self, operand: &Value) -> Option<u32> {
+        match operand.as_str() {
+            Some(name) => self.widths.get(name).copied(),
+            None => Some(parse_type(operand["datatype"].as_str()?).ok()?.bits),
+        }
+    }
+
+    /// C leaves a shift by the width of its type or more undefined. That type is at least an `int`,
+    /// and an operand of no stated type is given the benefit of the doubt.
+    fn check_shift(&self, node: &Value, count: Integer) -> Result<()> {
+        let widths = [node, &node["arguments"][0]].map(|typed| self.width(typed).unwrap_or(128));
+        let bits = widths.into_iter().fold(32, u32::max).next_power_of_two();
+        match count.known() {
+            Some(k) if (bits.into()..128).contains(&k) => {
+                Err(format!("a shift by {k} is undefined on {bits} bits"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn operand(&mut self, operand: &'a Value) -> Result<Integer> {
+        self.place.set(operand);
         match operand {
             Value::Object(_) => match self.operation(operand)?[..] {
                 [value] => Ok(value),
@@ -349,16 +403,25 @@ impl Translator {
                     self.conflicts.extend(stored.map(|o| (o, parameter)));
                 }
                 let value = self.values.get(name).copied();
-                value.ok_or_else(|| format!("{name:.60} is used before it is defined"))
+                value.ok_or_else(
+                    || match name.contains('[') && !self.cells.contains_key(name) {
+                        true => format!("{name:.60} lies outside every array"),
+                        false => format!("{name:.60} is used before it is defined"),
+                    },
+                )
             }
             number => literal(number),
         }
     }
 
-    fn operation(&mut self, node: &Value) -> Result<Vec<Integer>> {
+    fn operation(&mut self, node: &'a Value) -> Result<Vec<Integer>> {
         let name = text_of(node, "operation")?;
         let operands = list_of(node, "arguments")?.iter().map(|a| self.operand(a));
         let operands: Vec<_> = operands.collect::<Result<_>>()?;
+        self.place.set(node);
+        if let ("<<" | ">>", &[_, count]) = (name, &operands[..]) {
+            self.check_shift(node, count)?;
+        }
         let ir = &mut self.ir;
         if matches!(name, "addcarryx" | "subborrowx" | "mulx") {
             return two_results(ir, name, word_size(node)?, &operands).map(Vec::from);

@@ -8,6 +8,7 @@ mod compiled;
 mod error;
 mod fiat;
 mod integer;
+mod line;
 mod reference;
 mod symbolic;
 
@@ -150,6 +151,8 @@ pub enum Choice<'a> {
     Named(&'a str),
     /// The only one.
     Only,
+    /// The first.
+    First,
     /// The only one, or else the one with this name.
     Preferably(&'a str),
 }

@@ -39,6 +39,8 @@ fn expression(rng: &mut Random, inputs: [u64; 2], depth: u32) -> (Value, u128, b
     let (a, x, x_is_signed) = expression(rng, inputs, depth - 1);
     let (b, y, _) = expression(rng, inputs, depth - 1);
     let k = rng.random_range(0..128);
+    let widest = if x_is_signed { "i128" } else { "u128" };
+    let wide = node(&[], widest, "static_cast", json!([a]));
     let (operation, arguments, value) = match rng.random_range(0..10) {
         0 => ("+", json!([a, b]), x.wrapping_add(y)),
         1 => ("-", json!([a, b]), x.wrapping_sub(y)),
@@ -46,9 +48,9 @@ fn expression(rng: &mut Random, inputs: [u64; 2], depth: u32) -> (Value, u128, b
         3 => ("&", json!([a, b]), x & y),
         4 => ("|", json!([a, b]), x | y),
         5 => ("~", json!([a]), !x),
-        6 => ("<<", json!([a, k]), x << k),
-        7 if x_is_signed => (">>", json!([a, k]), (x as i128 >> k) as u128),
-        7 => (">>", json!([a, k]), x >> k),
+        6 => ("<<", json!([wide, k]), x << k),
+        7 if x_is_signed => (">>", json!([wide, k]), (x as i128 >> k) as u128),
+        7 => (">>", json!([wide, k]), x >> k),
         8 => ("!", json!([a]), (x == 0).into()),
         _ => ("cmovznz", json!([a, b, "5"]), if x == 0 { y } else { 5 }),
     };
@@ -166,6 +168,99 @@ fn refusals_name_the_place_and_the_cause() {
         let message = parse_json(&text, Choice::Only).unwrap_err();
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn refusals_name_the_line() {
+    let sum = |operand| node(&["r[1]"], "u64", "+", json!(["a[0]", operand]));
+    let inner = |operation, count| node(&[], "u64", operation, json!(["a[1]", count]));
+    for (statement, culprit, lines_before, expected) in [
+        (
+            sum(json!("ghost")),
+            "ghost",
+            0,
+            "ghost is used before it is defined",
+        ),
+        (
+            sum(json!("a[2]")),
+            "a[2]",
+            0,
+            "a[2] lies outside every array",
+        ),
+        (sum(inner("rol", 77)), "77", 3, "no operation \"rol\""),
+        (
+            sum(inner("<<", 77)),
+            "77",
+            3,
+            "a shift by 77 is undefined on 64 bits",
+        ),
+        (
+            sum(inner(">>", 77)),
+            "77",
+            3,
+            "a shift by 77 is undefined on 64 bits",
+        ),
+    ] {
+        let mut faulty = function(json!([copy("r[0]", "a[1]"), statement]));
+        faulty["operation"] = "g".into();
+        // Keys in order put `arguments` first, on the line after the brace.
+        let mut document = json!([function(json!([])), faulty]);
+        document.sort_all_objects();
+        let text = format!("{document:#}");
+        let line = 1 + text
+            .lines()
+            .position(|line| line.contains(culprit))
+            .unwrap()
+            - lines_before;
+        let message = parse_json(&text, Choice::Named("g")).unwrap_err();
+        assert!(
+            message.starts_with(&format!("line {line}: in g, statement 2")),
+            "{line}: {message}"
+        );
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+/// Any value of a valid document gives way to another part of it, or to something odd.
+#[test]
+fn rearranged_documents_are_read_or_refused_with_a_line() {
+    fn pointers(value: &Value, path: String, found: &mut Vec<String>) {
+        let items = value.as_array().into_iter().flatten().enumerate();
+        items.for_each(|(i, item)| pointers(item, format!("{path}/{i}"), found));
+        let fields = value.as_object().into_iter().flatten();
+        fields.for_each(|(key, item)| pointers(item, format!("{path}/{key}"), found));
+        found.push(path);
+    }
+    let odd = json!([null, [], {}, "", -1, 1e300, true, "é", "_", "mulx", "subborrowx", "i1", "u0", "u7", "u64[0]", "u8[4096]", "-0x1", {"size": 1}]);
+    let mut rng = Random::seed_from_u64(3);
+    let mut accepted = 0;
+    for _ in 0..1500 {
+        let (tree, ..) = expression(&mut rng, [0, 0], 2);
+        let mut carry = node(
+            &["r[0]", "c"],
+            "(auto)",
+            "addcarryx",
+            json!(["1", tree, "a[1]"]),
+        );
+        carry["parameters"] = json!({ "size": 51 });
+        let mut document = function(json!([carry, copy("r[1]", "c")]));
+        let mut places = Vec::new();
+        pointers(&document, String::new(), &mut places);
+        let [from, to] = [(); 2].map(|()| &places[rng.random_range(0..places.len())]);
+        let part = match odd.get(rng.random_range(0..36)) {
+            Some(odd) => odd.clone(),
+            None => document.pointer(from).unwrap().clone(),
+        };
+        *document.pointer_mut(to).unwrap() = part;
+        match read(&document) {
+            Ok(source) => {
+                assert!(source.program.is_well_formed(), "{document}");
+                accepted += 1;
+            }
+            Err(message) => assert!(message.starts_with("line 1: "), "{message}"),
+        }
+    }
+    assert!(accepted > 100);
 }
 
 #[test]
