@@ -28,6 +28,12 @@ pub struct Arguments {
     /// Write to this file instead of stdout, which is -
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// NASM whose functions must meet the contracts of the generated ones; may be repeated
+    #[arg(long, value_name = "F.asm")]
+    pub hints_file: Vec<PathBuf>,
+    /// Write the hints here once they are proved; stdout is -
+    #[arg(long, value_name = "FILE", requires = "hints_file")]
+    pub output_asm: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Bounds")]
     pub(crate) bounds: BoundFlags,
     #[command(flatten, next_help_heading = "Code")]

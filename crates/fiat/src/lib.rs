@@ -67,6 +67,11 @@ impl Proved {
         &self.0
     }
 
+    /// The name under which a function is printed.
+    pub fn function_name(&self, arguments: &Arguments, function: &Function) -> String {
+        print::function_name(&self.0, arguments, function)
+    }
+
     /// The source file.
     pub fn print(&self, arguments: &Arguments) -> Result<String, Error> {
         print::file(&self.0, arguments)

@@ -7,6 +7,7 @@ mod cases;
 mod check;
 mod print;
 mod record;
+mod start;
 
 use std::path::Path;
 
@@ -19,6 +20,7 @@ use x86::{Abi, Image, Routine};
 
 pub use check::{Checked, check};
 pub use record::{CompiledCase, Record, records_in};
+pub use start::Start;
 
 /// Searches and proves a function, and writes `F.S`, `F.h` and their record into `output`.
 pub fn optimize(
@@ -41,16 +43,14 @@ pub fn optimize_with_cases(
     observer: &dyn Observer,
 ) -> Result<Record, Error> {
     let compile = |case: Case| {
-        let routine = search::compile(&case.source.program, &case.source.signature, &target)?;
-        prove(&case.source, target.abi, &routine)?;
+        let routine = Start::of(&case.source, &target)?.routine;
         Ok(CompiledCase { case, routine })
     };
     let cases = cases
         .into_iter()
         .map(compile)
         .collect::<Result<_, Error>>()?;
-    let routine = search::compile(&source.program, &source.signature, &target)?;
-    prove(&source, target.abi, &routine)?;
+    let Start { routine, variants } = Start::of(&source, &target)?;
     let folder = Folder::open(output)?;
     let mut record = Record::new(source, target, routine, search);
     record.cases = cases;
@@ -62,13 +62,14 @@ pub fn optimize_with_cases(
         .map(|file| file.path.clone());
     let ours: Vec<String> = ours.collect();
     folder.check_room(&files, &ours)?;
-    improve(&mut record, search, &folder, observer)?;
+    improve(&mut record, variants, search, &folder, observer)?;
     folder.replace(&print::files(&record)?, &ours)?;
     Ok(record)
 }
 
 fn improve(
     record: &mut Record,
+    variants: Vec<field::Variant>,
     search: &Search,
     folder: &Folder,
     observer: &dyn Observer,
@@ -88,10 +89,7 @@ fn improve(
     let job = Job {
         label: source.name.clone(),
         signature: source.signature.clone(),
-        variants: vec![field::Variant {
-            name: "as written".into(),
-            program: source.program.clone(),
-        }],
+        variants,
         target: target.clone(),
         weight: 1,
     };
@@ -104,7 +102,8 @@ fn improve(
     Ok(())
 }
 
-fn prove(source: &Source, abi: Abi, routine: &Routine) -> Result<(), Error> {
+/// Has the checker compare a routine with its source.
+pub fn prove(source: &Source, abi: Abi, routine: &Routine) -> Result<(), Error> {
     let code = Image::from(routine).decode();
     let contract = source.contract();
     match verify::against::prove(&code, abi, &contract, &source.program) {

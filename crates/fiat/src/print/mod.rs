@@ -36,6 +36,10 @@ pub fn file(module: &Module, arguments: &Arguments) -> Result<String, Error> {
     Ok(emit::text::prefixed("", &arguments.doc.doc_prepend_header_raw) + &text)
 }
 
+pub fn function_name(module: &Module, arguments: &Arguments, function: &Function) -> String {
+    Context { module, arguments }.function_name(function)
+}
+
 /// The declared type of a cell. A width of 1 stands for the language's type of bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Integer {

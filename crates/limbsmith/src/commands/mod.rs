@@ -2,6 +2,7 @@
 
 mod bench;
 mod build;
+mod cryptopt;
 mod fiat;
 mod fields;
 mod manual;
@@ -27,6 +28,8 @@ pub enum Command {
     Merge(merge::Args),
     /// Print proved code with the command line, names and bounds of Fiat Cryptography
     Fiat(Box<::fiat::Arguments>),
+    /// Search and prove with the command line, symbols and result files of CryptOpt
+    Cryptopt(Box<::cryptopt::Arguments>),
     /// List the fields that have names
     Fields,
     /// Print a shell's completion script
@@ -48,6 +51,7 @@ impl Command {
             Command::Bench(args) => bench::run(args),
             Command::Merge(args) => merge::run(args),
             Command::Fiat(arguments) => fiat::run(&arguments),
+            Command::Cryptopt(arguments) => cryptopt::run(&arguments),
             Command::Fields => fields::run(),
             Command::Completions { shell } => manual::completions(shell),
             Command::Man => manual::man(),

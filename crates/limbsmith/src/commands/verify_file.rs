@@ -242,7 +242,7 @@ pub fn run(path: &Path, args: &Args) -> Outcome {
     ))
 }
 
-fn report(
+pub fn report(
     symbol: &str,
     contract: &Contract,
     description: &Description,
