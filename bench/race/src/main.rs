@@ -6,6 +6,7 @@ mod contender;
 mod curves;
 mod fiat;
 mod heat;
+mod imported;
 mod ours;
 mod plot;
 mod rivals;

@@ -165,7 +165,8 @@ impl Rivals {
         ))
     }
 
-    fn cryptopt(&self) -> Result<Recipe> {
+    /// CryptOpt's curve25519 code, as ring ships it.
+    pub fn cryptopt(&self) -> Result<Recipe> {
         let root = self.sources.of("ring")?;
         let includes =
             ["include", "pregenerated"].map(|path| format!("-I{}", root.join(path).display()));
@@ -182,7 +183,7 @@ impl Rivals {
             canonical: false,
             ..Limbs::words(4, false)
         };
-        Ok(recipe("CryptOpt", limbs, binding, objects))
+        Ok(recipe(CRYPTOPT, limbs, binding, objects))
     }
 
     fn libsecp256k1(&self) -> Result<Recipe> {
@@ -240,18 +241,23 @@ impl Rivals {
         ))
     }
 
-    /// Fiat Cryptography's C under GCC, then under Clang, if its JSON for the field is at hand.
-    pub fn fiat(&self, prime: &Prime) -> Result<Vec<Recipe>> {
-        let (Some(folder), Some(name)) = (&self.fiat_json, prime.name()) else {
-            return Ok(Vec::new());
-        };
-        let stem = match name {
+    /// Fiat Cryptography's JSON for the field, if it is at hand.
+    pub fn fiat_file(&self, prime: &Prime) -> Option<PathBuf> {
+        let stem = match prime.name()? {
             "p448" => "p448_solinas",
             "secp256k1" => "secp256k1_montgomery",
-            "curve25519" | "p224" | "p256" | "p384" | "p434" | "p521" | "poly1305" => name,
-            _ => return Ok(Vec::new()),
+            name @ ("curve25519" | "p224" | "p256" | "p384" | "p434" | "p521" | "poly1305") => name,
+            _ => return None,
         };
-        let source = fiat::print(&folder.join(format!("{stem}_64.json")))?;
+        Some(self.fiat_json.as_ref()?.join(format!("{stem}_64.json")))
+    }
+
+    /// Fiat Cryptography's C under GCC, then under Clang, if its JSON for the field is at hand.
+    pub fn fiat(&self, prime: &Prime) -> Result<Vec<Recipe>> {
+        let Some(json) = self.fiat_file(prime) else {
+            return Ok(Vec::new());
+        };
+        let source = fiat::print(&json)?;
         let (prefix, count) = (&source.prefix, source.limbs);
         let mut text = source.text.clone();
         let mut functions = vec![
@@ -283,7 +289,7 @@ impl Rivals {
             bind(name, &format!("{prefix}{carry}{function}"), "")
         };
         let binding: String = functions.iter().map(bind_one).collect();
-        let file = self.folder.join(format!("fiat_{stem}.c"));
+        let file = self.folder.join(format!("{prefix}all.c"));
         fs::write(&file, text)?;
         let build = |(name, compiler)| {
             let object = self.object(compiler, &file, &["-O3", "-march=native"])?;
@@ -296,6 +302,7 @@ impl Rivals {
     }
 }
 
+pub const CRYPTOPT: &str = "CryptOpt";
 pub const FIAT_GCC: &str = "Fiat, GCC";
 pub const FIAT_CLANG: &str = "Fiat, Clang";
 

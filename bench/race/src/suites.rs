@@ -16,7 +16,7 @@ use crate::plot::{self, Bars};
 use crate::rivals::{self, Rivals};
 use crate::timing::Timing;
 
-const PRODUCTS: [Cell; 4] = [MUL_CHAIN, MUL_APART, SQUARE_CHAIN, SQUARE_APART];
+pub const PRODUCTS: [Cell; 4] = [MUL_CHAIN, MUL_APART, SQUARE_CHAIN, SQUARE_APART];
 const ARITHMETIC: [Cell; 5] = [MUL_CHAIN, MUL_APART, SQUARE_CHAIN, SQUARE_APART, DOUBLING];
 const HAND_TUNED: [&str; 7] = [
     "curve25519",
@@ -46,6 +46,8 @@ pub enum Suite {
     Peers,
     /// Against Fiat Cryptography's C, on the nine fields of the CryptOpt paper
     Fiat,
+    /// `optimize` on Fiat Cryptography's JSON for those fields, against compilers on the same program
+    Optimize,
     /// Against blst's generic routines, on seeded random primes
     Untuned,
     /// Inversion, square root and Legendre symbol
@@ -72,7 +74,7 @@ pub struct Race {
 }
 
 /// A field's label in tables and its prime.
-type Field = (String, Prime);
+pub type Field = (String, Prime);
 
 fn random_field(bits: usize) -> Field {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(bits as u64);
@@ -124,7 +126,7 @@ impl Race {
                 named(&self.fields.iter().map(String::as_str).collect_vec())?
             }
             Suite::Peers | Suite::Inversion | Suite::Budget => named(&HAND_TUNED)?,
-            Suite::Fiat => named(&CRYPTOPT)?,
+            Suite::Fiat | Suite::Optimize => named(&CRYPTOPT)?,
             Suite::Untuned => [251, 256, 378, 384].map(random_field).into(),
             Suite::Wide => (4..=16).map(|words| random_field(64 * words)).collect(),
         };
@@ -144,6 +146,7 @@ impl Race {
                 );
                 self.against_each(&fields, |(_, prime)| self.rivals.fiat(prime))
             }
+            Suite::Optimize => crate::imported::run(self, &fields),
             Suite::Budget => self.against_each(&fields, |field| {
                 let after = |(name, time): (&str, &str)| {
                     let recipe = self.library(field, time)?.recipe;
