@@ -26,7 +26,7 @@ Proof. vm_compute. reflexivity. Qed.
 
 Example code_accepted :
   check_against system_v zeroing (formula_signature thirteen (main (square_minus_power 2))) (All [])
-    (formula_program thirteen (square_minus_power 2) (constant_steps 0)) (Graph.Tuning 32 true) = Some (Footprint 0 []).
+    (formula_program thirteen (square_minus_power 2) (constant_steps 0)) (Graph.Tuning 32 true 0 false false) = Some (Footprint 0 []).
 Proof. vm_compute. reflexivity. Qed.
 
 Example an_argument_is_passed : passes thirteen [Element; Bit] [[5]; [7]] [18; 7].

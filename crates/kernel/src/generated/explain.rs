@@ -68,7 +68,10 @@ pub fn as_variable(p: &poly::Poly) -> Option<poly::Var> {
 }
 
 pub fn assign_word(how: &graph::Policy, g: &graph::Graph, x: &poly::Var, p: &poly::Poly) -> graph::Graph {
-  graph::assign(how, &match (range::stays_below((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), &poly::variable(x), &explain::word())) {
+  graph::assign(how, &match (match (graph::is_short(p)) {
+    true => false,
+    false => range::stays_below((match g { graph::Graph { intervals: intervals, forms: _, memo: _, dividends: _ } => intervals }), &poly::variable(x), &explain::word()),
+  }) {
     true => match (explain::word_quotient(g, p, &List::new())) {
       (x0, _) => x0,
     },
@@ -415,7 +418,10 @@ pub fn explain_logic(how: &graph::Policy, g: &graph::Graph, x: &poly::Var, f: &p
         {
           let g__ = graph::with_range(g, x, &Some((Int::small(0), most)));
           match (explain::logic_form(g, f, bits, a, b, &most_a, &most_b)) {
-            Some(p) => explain::assign_word(how, &g__, x, &p),
+            Some(p) => {
+              let g____ = explain::assign_word(how, &g__, x, &p);
+              graph::remember(&g____, &graph::Computation::Gated(Clone::clone(f), graph::short_form(g, a), graph::short_form(g, b)), &graph::short_form(&g____, &problem::Operand::Var(Clone::clone(x))))
+            },
             None => explain::remember_gate(&g__, f, &graph::short_form(g, a), &graph::short_form(g, b), x),
           }
         }
@@ -686,7 +692,16 @@ pub fn settle_division(how: &graph::Policy, g: &graph::Graph, i: &Int, p: &poly:
     let g1 = graph::with_range(&graph::with_range(g, &problem::first_var(i), &explain::aligned_range(p, m)), &problem::first_var(i), &explain::remainder_range(r, m));
     {
       let g2 = graph::with_range(&g1, &problem::second_var(i), &explain::quotient_range(r, m));
-      graph::assign(how, &graph::assign(how, &g2, &problem::second_var(i), q), &problem::first_var(i), &poly::minus(dividend, &poly::scale(m, q)))
+      {
+        let g3 = explain::assign_word(how, &g2, &problem::second_var(i), q);
+        {
+          let rest = poly::minus(dividend, &poly::scale(m, q));
+          match (Int::ltb(m, &explain::word())) {
+            true => explain::assign_word(how, &g3, &problem::first_var(i), &rest),
+            false => graph::assign(how, &g3, &problem::first_var(i), &rest),
+          }
+        }
+      }
     }
   }
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod build;
+mod cryptopt;
 mod formulas;
 mod languages;
 mod long_search;

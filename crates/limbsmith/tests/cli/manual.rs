@@ -39,6 +39,11 @@ fn long_searches() {
 }
 
 #[test]
+fn cryptopt() {
+    assert!(follow("cryptopt.md").contains("went on from"));
+}
+
+#[test]
 fn cmake_example() {
     let script = format!(
         "cmake -S '{ROOT}/examples/cmake' -B . && cmake --build . && ctest --output-on-failure"
