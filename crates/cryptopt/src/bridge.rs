@@ -61,7 +61,13 @@ fn manual(arguments: &Arguments) -> Result<Subject, Error> {
             "the manual bridge has no function to read\n  help: pass --jsonFile".into(),
         ));
     };
-    let source = import::read(path, Choice::First).map_err(|e| Error::Usage(e.to_string()))?;
+    let imported = import::load(path, Choice::First, &[]);
+    let imported = imported.map_err(|error| Error::Usage(error.to_string()))?;
+    imported.test().map_err(|mismatch| Error::Unproved {
+        function: imported.source.name.clone(),
+        cause: mismatch.to_string(),
+    })?;
+    let source = imported.source;
     // It is compiled through an #include, so that it finds the headers beside it.
     let include = |path: &std::path::PathBuf| {
         let refuse = |cause: &str| Error::Usage(format!("{}: {cause}", path.display()));
@@ -175,6 +181,7 @@ fn generated(name: &str, prime: &str, family: &Family, method: Method) -> Result
             signature: contract.signature.clone(),
             requires: contract.requires.clone(),
             program: function.program,
+            declaration: None,
         },
         contract: Some(contract),
         c: Some((proved.print(&arguments).map_err(failure)?, symbol)),

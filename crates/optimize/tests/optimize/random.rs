@@ -120,6 +120,7 @@ fn compile_and_prove(seed: u64, count: usize) {
             signature,
             requires,
             program,
+            declaration: None,
         };
         if let Err(error) = Start::of(&source, &Target::default()) {
             panic!("{error}: {:?}", source.program);
