@@ -8,9 +8,10 @@ mod draft;
 mod gates;
 mod read;
 mod sequence;
+mod shelf;
 mod tokens;
 
-pub use crate::templates::pieces::Multipliers;
+pub use crate::templates::pieces::{Multipliers, Pieces};
 pub use choose::{Plan, Planner};
 pub use read::{Formula, MOST_BYTES, read};
 pub use tokens::Mistake;

@@ -184,6 +184,15 @@ impl Written {
 }
 
 impl Piece {
+    /// The limbs of its result, and those of its operands where they differ.
+    pub fn shapes(&self) -> impl Iterator<Item = &Representation> {
+        let operands = match &self.effect {
+            Effect::Evaluates(operands, ..) => &operands[..],
+            Effect::Selects => &[],
+        };
+        std::iter::once(&self.result_shape).chain(operands)
+    }
+
     /// What it must be proved to do, unless the checker refuses its shapes or its divisor.
     pub fn contract(&self, prime: &UBig) -> Option<Contract> {
         with_stack(|| {

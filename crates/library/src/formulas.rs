@@ -9,7 +9,7 @@ mod tune;
 use std::path::Path;
 
 use field::formulas::{Formula, MOST_BYTES};
-use ir::formula::{Fusion, PIECE_INFIX};
+use ir::formula::{Fusion, PIECE_INFIX, Piece};
 use ir::{Contract, Representation, Signature};
 use serde::{Deserialize, Serialize};
 use verify::{FormulaProver, ProvedSteps};
@@ -149,6 +149,20 @@ pub(crate) fn prove_steps<'a>(
     let fusion = fusion.ok_or_else(|| unproved(formula, "assembly", "it has no steps"))?;
     if fusion.inlined_size() > LONGEST {
         return Err(unproved(formula, "steps", "they are too long to check"));
+    }
+    // The printers give all of a function's arrays one word size.
+    let word_bits = manifest.layout.representation.word_bits;
+    if !fusion
+        .pieces
+        .iter()
+        .flat_map(Piece::shapes)
+        .all(|shape| shape.word_bits == word_bits)
+    {
+        return Err(unproved(
+            formula,
+            "steps",
+            "a piece has words of another size",
+        ));
     }
     let proof = prover.prove(&manifest.layout.representation, &formula.written, fusion);
     proof.map_err(|cause| unproved(formula, "steps", cause))

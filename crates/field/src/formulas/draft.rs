@@ -10,8 +10,8 @@ use dashu_int::ops::RemEuclid;
 use dashu_int::{IBig, UBig};
 use ir::formula::{Gate, Wire};
 
-use super::choose::{Job, Shelf};
 use super::gates::{Gates, Node};
+use super::shelf::{Job, Shelf};
 use crate::templates::pieces::{Goal, Sum, Summand};
 
 /// The largest forms. They keep a piece within the prover's reach, and unfolding within the checker's.
@@ -104,8 +104,8 @@ impl Form {
     }
 }
 
-struct Drafter<'a> {
-    shelf: &'a mut Shelf,
+struct Drafter<'a, 'b> {
+    shelf: &'a mut Shelf<'b>,
     choices: &'a [Choice],
     p: UBig,
     largest_coefficient: i64,
@@ -153,7 +153,7 @@ pub fn draft(gates: &Gates, choices: &[Choice], shelf: &mut Shelf) -> Option<Dra
     Some(Draft { values, results })
 }
 
-impl Drafter<'_> {
+impl Drafter<'_, '_> {
     fn gate(&mut self, node: &Node, is_result: bool) -> Option<()> {
         let (wire, choice) = (node.wire, self.choices[node.wire]);
         if let Gate::Selection(a, b, c) = node.gate {

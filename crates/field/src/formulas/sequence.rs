@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use dashu_int::IBig;
 use ir::formula::{Fusion, Step};
 
-use super::choose::Shelf;
 use super::draft::{Draft, Meaning};
+use super::shelf::Shelf;
 use crate::multiword::power_of_two;
 
 /// How far ahead a step may be fetched. Values that wait longer crowd the stack.

@@ -6,8 +6,8 @@
 
 mod words;
 
-use std::cell::RefCell;
 use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use dashu_int::{IBig, UBig};
 use ir::formula::{Effect, Piece};
@@ -21,8 +21,11 @@ use crate::multiword::{Int, bit_length, bits_of, power_of_two};
 use crate::{Layout, Method};
 use words::Words;
 
+/// The ways to compute one sum that are kept, in case the first are not proved.
+const MOST_CANDIDATES: usize = 4;
+
 /// The names of the library's algorithms that a formula's products follow.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Multipliers {
     /// That of `mul`.
     pub product: String,
@@ -79,6 +82,19 @@ pub struct Candidate {
     pub cost: u32,
 }
 
+impl Candidate {
+    fn new(ir: Builder, limbs: Element, bounds: Bounds) -> Candidate {
+        let program = ir.finish(limbs);
+        // Operands and results mostly pass through the stack.
+        let traffic = program.inputs.len() + program.outputs.len();
+        Candidate {
+            cost: cost::cost(&program) + traffic as u32,
+            program,
+            bounds,
+        }
+    }
+}
+
 /// Products in full words. A narrow one has lost the Montgomery factor or has been folded once, but
 /// has had no last correction. `sparing` asks for another reduction with a lower bound, if there is one.
 pub(super) trait Products: Send + Sync {
@@ -93,17 +109,22 @@ enum Family {
     Limbs(Unsaturated),
 }
 
-/// The templates of pieces for one layout.
+/// A sum, and the bounds of its operands.
+type Request = (Sum, Vec<Bounds>);
+
+/// The templates of pieces for one layout and style. It remembers what it has built, for all formulas.
 pub struct Pieces {
     layout: Layout,
     style: Style,
     names: Multipliers,
     family: Family,
     /// The library's algorithms, the preferred one first.
-    library: RefCell<HashMap<Operation, Vec<Variant>>>,
+    library: Mutex<HashMap<Operation, Vec<Variant>>>,
+    sums: Mutex<HashMap<Request, Arc<[Candidate]>>>,
 }
 
 impl Pieces {
+    /// Pieces whose products follow the named algorithms.
     pub fn new(layout: &Layout, style: Style, names: &Multipliers) -> Pieces {
         let r = &layout.representation;
         let words = |products| Family::Words(Words::new(r, style, products));
@@ -117,16 +138,17 @@ impl Pieces {
             style,
             names: names.clone(),
             family,
-            library: RefCell::default(),
+            library: Mutex::default(),
+            sums: Mutex::default(),
         }
     }
 
-    pub fn representation(&self) -> &Representation {
+    pub(crate) fn representation(&self) -> &Representation {
         &self.layout.representation
     }
 
     /// The library's invariant.
-    pub fn valid(&self) -> Bounds {
+    pub(crate) fn valid(&self) -> Bounds {
         Bounds {
             limb_max: self.representation().limb_max.clone(),
             value_max: self.representation().value_max.clone(),
@@ -177,7 +199,7 @@ impl Pieces {
     }
 
     /// The least bounds that cover both.
-    pub fn either(&self, a: &Bounds, b: &Bounds) -> Bounds {
+    pub(crate) fn either(&self, a: &Bounds, b: &Bounds) -> Bounds {
         let limb_max = a.limb_max.iter().zip(&b.limb_max).map(|(x, y)| *x.max(y));
         Bounds {
             limb_max: limb_max.collect(),
@@ -186,70 +208,68 @@ impl Pieces {
         }
     }
 
-    pub fn is_valid(&self, bounds: &Bounds) -> bool {
+    pub(crate) fn is_valid(&self, bounds: &Bounds) -> bool {
         !bounds.wide && self.either(bounds, &self.valid()) == self.valid()
     }
 
-    /// Runs `build` on operands within these bounds.
-    fn candidate(
-        &self,
-        operands: &[&Bounds],
-        build: impl FnOnce(&mut Builder, &[Element]) -> Option<(Element, Bounds)>,
-    ) -> Option<Candidate> {
+    /// A program with operands within these bounds, and their limbs.
+    fn start(&self, operands: &[&Bounds]) -> (Builder, Vec<Element>) {
         let mut ir = Builder::new(self.representation().word_bits);
-        let inputs: Vec<_> = operands
+        let inputs = operands
             .iter()
             .map(|b| input(&mut ir, &self.shape(b)))
             .collect();
-        let (limbs, bounds) = build(&mut ir, &inputs)?;
-        let program = ir.finish(limbs);
-        // Operands and results mostly pass through the stack.
-        let traffic = program.inputs.len() + program.outputs.len();
-        Some(Candidate {
-            cost: cost::cost(&program) + traffic as u32,
-            program,
-            bounds,
-        })
+        (ir, inputs)
     }
 
     /// The ways to compute a sum, the cheapest first.
-    pub fn sums(&self, sum: &Sum, operands: &[&Bounds]) -> Vec<Candidate> {
+    pub(crate) fn sums(&self, sum: &Sum, operands: &[&Bounds]) -> Arc<[Candidate]> {
+        let known = || self.sums.lock().expect("no thread panics with the lock");
+        let key = (sum.clone(), operands.iter().copied().cloned().collect());
+        if let Some(candidates) = known().get(&key) {
+            return candidates.clone();
+        }
         let mut candidates = self.as_in_library(sum, operands, true);
+        let (mut ir, inputs) = self.start(operands);
         match &self.family {
             Family::Words(words) => {
-                for how in words.ways(sum, operands) {
-                    candidates.extend(self.candidate(operands, |ir, inputs| {
-                        let x = words.sum(ir, sum, operands, inputs, how)?;
-                        let bounds = self.of_value(x.max(), sum.goal);
-                        Some((x.padded(bounds.limb_max.len()), bounds))
-                    }));
+                for (ir, x) in words.sums(ir, sum, operands, &inputs) {
+                    let bounds = self.of_value(x.max(), sum.goal);
+                    candidates.push(Candidate::new(ir, x.padded(bounds.limb_max.len()), bounds));
                 }
             }
             Family::Limbs(unsaturated) => {
-                candidates.extend(self.candidate(operands, |ir, inputs| {
-                    let (limbs, limb_max) =
-                        unsaturated.sum(ir, sum, inputs, (self.style, &self.names))?;
-                    let mut bounds = self.either(
-                        &self.valid(),
-                        &Bounds {
-                            limb_max,
-                            ..self.valid()
-                        },
-                    );
-                    bounds.value_max = self.representation().value(&bounds.limb_max);
-                    Some((limbs, bounds))
-                }))
+                let found = unsaturated.sum(&mut ir, sum, &inputs, (self.style, &self.names));
+                candidates.extend(
+                    found.map(|(limbs, limb_max)| {
+                        Candidate::new(ir, limbs, self.of_limbs(limb_max))
+                    }),
+                );
             }
         }
         candidates
             .sort_by(|a, b| (a.cost, &a.bounds.value_max).cmp(&(b.cost, &b.bounds.value_max)));
         candidates.dedup_by(|a, b| a.program == b.program);
-        candidates
+        candidates.truncate(MOST_CANDIDATES);
+        known().entry(key).or_insert(candidates.into()).clone()
+    }
+
+    /// The bounds of short limbs, which are never tighter than the library's.
+    fn of_limbs(&self, limb_max: Vec<u64>) -> Bounds {
+        let mut bounds = self.either(
+            &self.valid(),
+            &Bounds {
+                limb_max,
+                ..self.valid()
+            },
+        );
+        bounds.value_max = self.representation().value(&bounds.limb_max);
+        bounds
     }
 
     /// The library's own algorithms, if the sum is one of its functions. With `only_linear` there
     /// is just the first, and none for a product.
-    pub fn as_in_library(
+    pub(crate) fn as_in_library(
         &self,
         sum: &Sum,
         operands: &[&Bounds],
@@ -274,7 +294,7 @@ impl Pieces {
             _ => return Vec::new(),
         };
         let valid = self.valid();
-        let mut known = self.library.borrow_mut();
+        let mut known = self.library.lock().expect("no thread panics with the lock");
         let variants = known.entry(operation).or_insert_with(|| {
             let mut variants = variants(&self.layout, operation, self.style);
             variants.sort_by_key(|variant| {
@@ -283,17 +303,17 @@ impl Pieces {
             variants
         });
         let wanted = if only_linear { 1 } else { variants.len() };
-        let candidates = variants[..wanted].iter().filter_map(|variant| {
-            self.candidate(&vec![&valid; operands.len()], |ir, inputs| {
-                let words: Vec<_> = order.iter().flat_map(|&i| inputs[i].clone()).collect();
-                Some((ir.inline(&variant.program, &words), valid.clone()))
-            })
-        });
-        candidates.collect()
+        let candidate = |variant: &Variant| {
+            let (mut ir, inputs) = self.start(&vec![&valid; operands.len()]);
+            let words: Vec<_> = order.iter().flat_map(|&i| inputs[i].clone()).collect();
+            let limbs = ir.inline(&variant.program, &words);
+            Candidate::new(ir, limbs, valid.clone())
+        };
+        variants[..wanted].iter().map(candidate).collect()
     }
 
     /// The piece for one way to compute a sum.
-    pub fn sum_piece(
+    pub(crate) fn sum_piece(
         &self,
         sum: &Sum,
         operands: &[&Bounds],
@@ -317,7 +337,7 @@ impl Pieces {
     }
 
     /// Bounds that every constant keeps.
-    pub fn constant_bounds(&self) -> Bounds {
+    pub(crate) fn constant_bounds(&self) -> Bounds {
         match self.family {
             Family::Words(_) => self.of_value(&UBig::ONE, Goal::Valid),
             Family::Limbs(_) => self.valid(),
@@ -325,7 +345,7 @@ impl Pieces {
     }
 
     /// The piece that gives an element.
-    pub fn constant(&self, x: &UBig, bounds: &Bounds) -> Piece {
+    pub(crate) fn constant(&self, x: &UBig, bounds: &Bounds) -> Piece {
         let r = self.representation();
         let limbs = r.encode(x);
         let polynomial = vec![(r.value(&limbs).into(), Vec::new())];
@@ -340,7 +360,7 @@ impl Pieces {
     }
 
     /// The piece that selects one of two values within these bounds.
-    pub fn selection(&self, bounds: &Bounds) -> Piece {
+    pub(crate) fn selection(&self, bounds: &Bounds) -> Piece {
         let select = variants(&self.layout, Operation::Select, self.style).swap_remove(0);
         Piece {
             effect: Effect::Selects,

@@ -1,13 +1,15 @@
 //! A formula's first code, by a fixed rule: inlined while it fits a processor's cache of decoded
 //! instructions, and else as calls of its pieces.
 
-use std::sync::Mutex;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use field::Style;
-use field::formulas::{Formula, Multipliers, Plan, Planner};
+use field::formulas::{Formula, Multipliers, Pieces, Plan, Planner};
 use ir::driver::Kernel;
 use ir::formula::{Circuit, Piece};
 use ir::{Operation, Signature};
+use itertools::Itertools;
 use rayon::prelude::*;
 use search::Target;
 use verify::FormulaProver;
@@ -17,7 +19,7 @@ use super::{
     FormulaFunction, LONGEST_PRINTED, contract_text, prove_code, prove_steps, signature, unproved,
 };
 use crate::manifest::{Code, Manifest, Verdict};
-use crate::{Error, Observer, plan, prove};
+use crate::{Error, Language, Observer, plan, prove};
 
 /// The most statements in one stretch of machine code.
 pub(super) const LONGEST_INLINED: usize = 2600;
@@ -32,31 +34,40 @@ const CALLED: &str = ", called";
 pub(super) struct Maker<'a> {
     pub manifest: &'a Manifest,
     pub prover: FormulaProver,
-    /// Formulas share most of their kernels.
+    /// Formulas share most of their pieces, and their kernels.
+    pieces: Mutex<HashMap<(Style, Multipliers), Arc<Pieces>>>,
     compiled: Mutex<Vec<(Kernel, Target, Routine)>>,
+}
+
+/// The statements of a plan's different programs.
+fn own_size(plan: &Plan) -> usize {
+    let programs = plan
+        .fusion
+        .pieces
+        .iter()
+        .map(|piece| &piece.program.statements);
+    programs.unique().map(Vec::len).sum()
 }
 
 /// A formula's plans for one style of code.
 pub(super) struct Plans<'a> {
     maker: &'a Maker<'a>,
     circuit: Circuit,
-    style: Style,
-    multipliers: Multipliers,
+    pieces: Arc<Pieces>,
 }
 
 impl Plans<'_> {
     pub fn with_planner<T>(&self, plan: impl FnOnce(&Planner) -> T) -> T {
-        let (layout, prover) = (&self.maker.manifest.layout, &self.maker.prover);
-        let is_proved = |piece: &Piece| prover.solve(&layout.representation, piece).is_ok();
-        plan(&Planner::new(
-            layout,
-            (self.style, &self.multipliers),
-            &self.circuit,
-            &is_proved,
-        ))
+        let (r, prover) = (
+            &self.maker.manifest.layout.representation,
+            &self.maker.prover,
+        );
+        let is_proved = |piece: &Piece| prover.solve(r, piece).is_ok();
+        plan(&Planner::new(&self.pieces, &self.circuit, &is_proved))
     }
 
-    /// The first success with a plan, the most promising one first, or else the last failure.
+    /// The first success with a plan, the most promising one first, or else the last failure. A
+    /// tailored plan is tried if its pieces have at most `longest` statements.
     fn first<T>(
         &self,
         formula: &Formula,
@@ -64,13 +75,6 @@ impl Plans<'_> {
         attempt: impl Fn(Plan) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.with_planner(|planner| {
-            let own_size = |plan: &Plan| {
-                plan.fusion
-                    .pieces
-                    .iter()
-                    .map(|p| p.program.statements.len())
-                    .sum::<usize>()
-            };
             let is_short = planner.size() <= 2 * longest;
             let tailored = is_short.then(|| {
                 planner
@@ -102,6 +106,7 @@ impl<'a> Maker<'a> {
         Maker {
             manifest,
             prover: FormulaProver::default(),
+            pieces: Mutex::default(),
             compiled: Mutex::default(),
         }
     }
@@ -127,14 +132,23 @@ impl<'a> Maker<'a> {
                     .name
             }
         };
+        let multipliers = Multipliers {
+            product: name(Operation::Mul),
+            square: name(Operation::Square),
+        };
+        let circuit = formula.written.circuit();
+        let mut known = self.pieces.lock().expect("no thread panics with the lock");
+        let make = |(style, names): &(Style, Multipliers)| {
+            Arc::new(Pieces::new(&self.manifest.layout, *style, names))
+        };
+        let pieces = known
+            .entry((style, multipliers))
+            .or_insert_with_key(make)
+            .clone();
         Plans {
             maker: self,
-            circuit: formula.written.circuit(),
-            style,
-            multipliers: Multipliers {
-                product: name(Operation::Mul),
-                square: name(Operation::Square),
-            },
+            circuit,
+            pieces,
         }
     }
 
@@ -244,12 +258,14 @@ impl<'a> Maker<'a> {
     }
 
     fn unsearched(&self, formula: &Formula) -> Result<FormulaFunction, Error> {
-        let portable = self
-            .plans(formula, None)
-            .first(formula, LONGEST_PRINTED, |plan| {
-                prove_steps(self.manifest, formula, Some(&plan.fusion), &self.prover)?;
-                Ok(plan.fusion)
-            })?;
+        // Source that only stands in for assembly is not worth the proofs of pieces of its own.
+        let emits = |language| self.manifest.arguments.emits(language);
+        let is_fallback = emits(Language::X86) && !emits(Language::Java) && !emits(Language::Zig);
+        let longest = if is_fallback { 0 } else { LONGEST_PRINTED };
+        let portable = self.plans(formula, None).first(formula, longest, |plan| {
+            prove_steps(self.manifest, formula, Some(&plan.fusion), &self.prover)?;
+            Ok(plan.fusion)
+        })?;
         let targets = plan::targets(&self.manifest.arguments);
         let assembly = targets
             .par_iter()

@@ -67,6 +67,7 @@ impl<'a> Entry<'a> {
                             .cloned()
                             .into_iter()
                             .chain(planner.shared())
+                            .chain(planner.plain())
                             .collect()
                     });
                     let called = called.unwrap_or_default();

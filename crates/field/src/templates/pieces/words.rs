@@ -6,7 +6,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 use ir::{Atom, Builder, Representation};
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 
 use super::{Bounds, Goal, Products, Sum, Summand};
 use crate::multiword::{
@@ -47,15 +47,21 @@ enum Finish {
     Estimate,
 }
 
-/// A way to compute a sum.
-#[derive(Clone, Copy)]
-pub struct Way {
-    /// Whether the products are summed before any reduction.
-    through_wide: bool,
-    sparing: bool,
-    wide_negatives: Negatives,
-    negatives: Negatives,
-    finish: Finish,
+/// A program so far, and the number that it has reached.
+pub type Stage = (Builder, Int);
+
+/// Each way to go on from a program that `step` has.
+fn branches<T>(
+    ir: &Builder,
+    ways: impl IntoIterator<Item = T>,
+    step: impl Fn(&mut Builder, T) -> Option<Int>,
+) -> Vec<Stage> {
+    let branch = |way| {
+        let mut ir = ir.clone();
+        let x = step(&mut ir, way)?;
+        Some((ir, x))
+    };
+    ways.into_iter().filter_map(branch).collect()
 }
 
 /// Elements as one goal bounds them.
@@ -120,116 +126,129 @@ impl Words {
         }
     }
 
-    /// The ways that differ for this sum.
-    pub fn ways(&self, sum: &Sum, operands: &[&Bounds]) -> Vec<Way> {
-        use Negatives::*;
-        let (products, linear): (Vec<_>, Vec<_>) =
-            sum.terms.iter().partition(|t| is_product(t, operands));
-        let (is_wide, factor) = (
-            sum.goal == Goal::Wide,
-            common_factor(products.iter().copied()),
-        );
-        let is_negative = |term: &&Summand| term.coefficient < 0;
-        let subtracts_wide = products.iter().any(is_negative) && (is_wide || factor > 0);
-        let subtracts = linear.iter().any(is_negative) || !products.is_empty() && factor < 0;
-        let is_direct = |term: &&Summand| term.second.is_some() && term.coefficient == factor;
-        let routes: &[bool] = match products.len() {
-            _ if is_wide && !linear.is_empty() => &[],
-            _ if is_wide || !products.iter().all(is_direct) => &[true],
-            0 | 1 => &[false],
-            _ => &[false, true],
-        };
-        let folds = self.folds.iter().copied().map(Finish::Fold);
-        let finishes = [Finish::Corrections, Finish::Estimate]
-            .into_iter()
-            .chain(folds)
-            .collect_vec();
-        let options = |count: usize, wanted: bool| if wanted { count } else { 1 };
-        let ways = iproduct!(
-            routes,
-            &[false, true][..options(2, !is_wide && !products.is_empty())],
-            &[Offset, AddBack][..options(2, subtracts_wide)],
-            &[Offset, AddBack, Complement, Wrap][..options(4, !is_wide && subtracts)],
-            &finishes[..options(finishes.len(), !is_wide)]
-        );
-        let way = |(&through_wide, &sparing, &wide_negatives, &negatives, &finish)| Way {
-            through_wide,
-            sparing,
-            wide_negatives,
-            negatives,
-            finish,
-        };
-        ways.map(way).collect()
-    }
-
-    pub fn sum(
+    /// Each way to compute a sum of these operands.
+    pub fn sums(
         &self,
-        ir: &mut Builder,
+        mut ir: Builder,
         sum: &Sum,
         bounds: &[&Bounds],
         limbs: &[Element],
-        way: Way,
-    ) -> Option<Int> {
+    ) -> Vec<Stage> {
         let value = |(limbs, bounds): (&Element, &&Bounds)| {
-            Int::new(ir, limbs).at_most(ir, bounds.value_max.clone())
+            Int::new(&mut ir, limbs).at_most(&mut ir, bounds.value_max.clone())
         };
         let values = limbs.iter().zip(bounds).map(value).collect_vec();
         let (products, linear): (Vec<_>, Vec<_>) =
             sum.terms.iter().partition(|t| is_product(t, bounds));
-        if sum.goal == Goal::Wide {
-            return self.wide_sum(ir, &products, 1, &values, way);
-        }
-        let mut terms = Vec::new();
-        if !products.is_empty() {
-            let factor = common_factor(products.iter().copied());
-            let narrow = if way.through_wide {
-                let wide = self.wide_sum(ir, &products, factor, &values, way)?;
-                self.products.narrowed(ir, wide, way.sparing)?
-            } else {
-                let factors = |t: &&Summand| Some((&values[t.first], &values[t.second?]));
-                let factors: Vec<_> = products.iter().map(factors).collect::<Option<_>>()?;
-                self.products.narrow(ir, &factors, way.sparing)?
-            };
-            terms.push((factor, narrow));
-        }
-        terms.extend(
-            linear
-                .iter()
-                .map(|t| (t.coefficient, values[t.first].clone())),
-        );
-        let mut sides = [Int::default(), Int::default()];
-        for (coefficient, x) in terms {
-            self.accumulate(ir, &mut sides, coefficient, &x);
-        }
-        let x = self.difference(ir, sides, 0, way.negatives)?;
-        let goal = if sum.goal == Goal::Valid {
-            &self.valid
-        } else {
-            &self.loose
+        let goal = match sum.goal {
+            Goal::Wide if linear.is_empty() => return self.wide_sums(ir, &products, 1, &values),
+            Goal::Wide => return Vec::new(),
+            Goal::Valid => &self.valid,
+            Goal::Loose => &self.loose,
         };
-        self.finish(ir, x, goal, way.finish)
+        let factor = common_factor(products.iter().copied());
+        let mut stages = Vec::new();
+        for (mut ir, narrow) in self.narrow_sums(ir, &products, factor, &values) {
+            let mut sides = [Int::default(), Int::default()];
+            self.accumulate(&mut ir, &mut sides, factor, &narrow);
+            for term in &linear {
+                self.accumulate(&mut ir, &mut sides, term.coefficient, &values[term.first]);
+            }
+            let ways = [
+                Negatives::Offset,
+                Negatives::AddBack,
+                Negatives::Complement,
+                Negatives::Wrap,
+            ];
+            for (ir, x) in self.differences(ir, sides, &ways, 0) {
+                if *x.max() <= goal.packed.max {
+                    stages.push((ir, x));
+                    continue;
+                }
+                let folds = self.folds.iter().copied().map(Finish::Fold);
+                let finishes = [Finish::Corrections, Finish::Estimate]
+                    .into_iter()
+                    .chain(folds);
+                stages.extend(branches(&ir, finishes, |ir, how| {
+                    self.finish(ir, x.clone(), goal, how)
+                }));
+            }
+        }
+        stages
     }
 
-    /// The sum of the products, over their common factor.
-    fn wide_sum(
+    /// Each way to the sum of the products over their common factor, reduced but not corrected.
+    fn narrow_sums(
         &self,
-        ir: &mut Builder,
+        ir: Builder,
         terms: &[&Summand],
         factor: i64,
         values: &[Int],
-        way: Way,
-    ) -> Option<Int> {
+    ) -> Vec<Stage> {
+        if terms.is_empty() {
+            return vec![(ir, Int::default())];
+        }
+        let factors = |t: &&Summand| {
+            (t.coefficient == factor).then_some((&values[t.first], &values[t.second?]))
+        };
+        let mut stages = match terms.iter().map(factors).collect::<Option<Vec<_>>>() {
+            Some(factors) => branches(&ir, [false, true], |ir, sparing| {
+                self.products.narrow(ir, &factors, sparing)
+            }),
+            None => Vec::new(),
+        };
+        if stages.is_empty() || terms.len() > 1 {
+            for (ir, wide) in self.wide_sums(ir, terms, factor, values) {
+                let narrowed =
+                    |ir: &mut Builder, sparing| self.products.narrowed(ir, wide.clone(), sparing);
+                stages.extend(branches(&ir, [false, true], narrowed));
+            }
+        }
+        stages
+    }
+
+    /// The same with no reduction.
+    fn wide_sums(
+        &self,
+        mut ir: Builder,
+        terms: &[&Summand],
+        factor: i64,
+        values: &[Int],
+    ) -> Vec<Stage> {
         let mut sides = [Int::default(), Int::default()];
         for term in terms {
             let x = match term.second {
-                Some(second) => self.products.wide(ir, &values[term.first], &values[second]),
+                Some(second) => self
+                    .products
+                    .wide(&mut ir, &values[term.first], &values[second]),
                 None => values[term.first].clone(),
             };
-            self.accumulate(ir, &mut sides, term.coefficient / factor, &x);
+            self.accumulate(&mut ir, &mut sides, term.coefficient / factor, &x);
         }
-        // The multiple of p lies in the high half, but for one word that lets an offset be tight.
-        let column = self.valid.packed.len - usize::from(way.wide_negatives == Negatives::Offset);
-        self.difference(ir, sides, column, way.wide_negatives)
+        self.differences(
+            ir,
+            sides,
+            &[Negatives::Offset, Negatives::AddBack],
+            self.valid.packed.len,
+        )
+    }
+
+    /// Each way to the difference of the sides. The multiple of p that keeps it from being negative
+    /// starts at `column`, or for an offset a word below, which lets it be tight.
+    fn differences(
+        &self,
+        ir: Builder,
+        [added, taken]: [Int; 2],
+        ways: &[Negatives],
+        column: usize,
+    ) -> Vec<Stage> {
+        if taken.max().is_zero() {
+            return vec![(ir, added)];
+        }
+        branches(&ir, ways, |ir, &how| {
+            let column = column.saturating_sub(usize::from(how == Negatives::Offset));
+            self.difference(ir, [&added, &taken], column, how)
+        })
     }
 
     /// Adds a multiple of x to the positive side or to the negative one.
@@ -245,40 +264,34 @@ impl Words {
     fn difference(
         &self,
         ir: &mut Builder,
-        [added, taken]: [Int; 2],
+        [added, taken]: [&Int; 2],
         column: usize,
         how: Negatives,
     ) -> Option<Int> {
         let Packed { p, len, radix, .. } = &self.valid.packed;
-        if taken.max().is_zero() {
-            return Some(added);
-        }
         let m = multiple_above(&(p << (column * ir.bits() as usize)), taken.max());
         match how {
             Negatives::Offset => Some(
                 added
                     .plus(ir, &Int::constant(ir, &m), 0)
-                    .minus(ir, &taken, 0),
+                    .minus(ir, taken, 0),
             ),
-            Negatives::AddBack => Some(added.minus_modulo(ir, &taken, &m, Masks::And)),
+            Negatives::AddBack => Some(added.minus_modulo(ir, taken, &m, Masks::And)),
             Negatives::Complement => {
                 let is_near =
                     *added.max() < m && m < *radix && bit_length(&(radix - &m)) <= ir.bits();
-                is_near.then(|| added.minus_modulo_near(ir, &taken, *len, &m))
+                is_near.then(|| added.minus_modulo_near(ir, taken, *len, &m))
             }
             Negatives::Wrap => {
                 let fits =
                     added.max().max(taken.max()) < radix && bit_length(&(radix % p)) < ir.bits();
-                (fits && *len > 1).then(|| added.minus_wrapping(ir, &taken, *len, p, Masks::Select))
+                (fits && *len > 1).then(|| added.minus_wrapping(ir, taken, *len, p, Masks::Select))
             }
         }
     }
 
     fn finish(&self, ir: &mut Builder, x: Int, goal: &Bounded, how: Finish) -> Option<Int> {
         let Packed { p, max, radix, .. } = &goal.packed;
-        if x.max() <= max {
-            return (how == Finish::Corrections).then_some(x);
-        }
         let x = match how {
             Finish::Corrections => x,
             Finish::Estimate => self.less_estimate(ir, &x)?,
