@@ -11,7 +11,7 @@ mod image;
 mod refusal;
 mod routine;
 
-pub use binary::{Binary, Function, LoadError, read_or_assemble};
+pub use binary::{Binary, Function, LoadError, Name, Program, Slot, read_or_assemble};
 pub use check::{Claim, Footprint, Obligation};
 pub use decode::Decoded;
 pub use driver::{jump_routine, link};

@@ -115,7 +115,13 @@ impl<'a> Binary<'a> {
         let dynamic = sections.symbols(LE, file, elf::SHT_DYNSYM)?;
         for symbols in [&dynamic, &sections.symbols(LE, file, elf::SHT_SYMTAB)?] {
             for symbol in symbols.iter() {
-                self.add_symbol(symbols, symbol, self.linked_place(symbol))?;
+                let place = self.linked_place(symbol);
+                self.add_symbol(symbols, symbol, place)?;
+                let start = symbol.st_value(LE);
+                if place.is_none() && symbol.st_type() == elf::STT_OBJECT && start != 0 {
+                    let extent = start..start.saturating_add(symbol.st_size(LE));
+                    self.zeroed.push((symbols.symbol_name(LE, symbol)?, extent));
+                }
             }
         }
         self.add_dynamic_relocations(file, segments, &dynamic)?;
@@ -148,6 +154,7 @@ impl<'a> Binary<'a> {
                 binding,
                 place,
                 indirect,
+                size: symbol.st_size(LE),
             });
         }
         Ok(())
@@ -173,6 +180,8 @@ impl<'a> Binary<'a> {
                 name: format!("{prefix}{name}"),
                 address: 0,
                 bytes: section.data(LE, file)?,
+                size: section.sh_size(LE),
+                source: (file, index.0),
                 executable: has(elf::SHF_EXECINSTR) && !has(elf::SHF_MERGE),
                 writable: has(elf::SHF_WRITE) && !after_relocation,
                 alignment: 1
@@ -266,6 +275,7 @@ impl<'a> Binary<'a> {
                 return Err(damaged("its segments share a page or are out of order"));
             }
             mapped_up_to = span(segment)?.end.next_multiple_of(PAGE);
+            self.end = mapped_up_to;
             let bytes = segment
                 .data(LE, file)
                 .map_err(|()| damaged("a segment lies past its end"))?;
@@ -281,6 +291,8 @@ impl<'a> Binary<'a> {
                     name: String::new(),
                     address: part[0],
                     bytes: &bytes[(part[0] - start) as usize..(part[1] - start) as usize],
+                    size: part[1] - part[0],
+                    source: (file, 0),
                     executable: segment.p_flags(LE) & elf::PF_X != 0,
                     writable: segment.p_flags(LE) & elf::PF_W != 0 && !relro.contains(&part[0]),
                     alignment: 1 << (part[0] | PAGE).trailing_zeros(),
@@ -363,6 +375,9 @@ impl<'a> Binary<'a> {
                 }
             } else if entry.r_type(LE, false) == elf::R_X86_64_RELATIVE {
                 found = self.pointer_to(found.addend as u64);
+            } else if entry.r_type(LE, false) == elf::R_X86_64_IRELATIVE {
+                found = self.pointer_to(found.addend as u64);
+                found.kind = Kind::Chosen;
             }
             self.relocate_address(entry.r_offset(LE), found);
         }
@@ -392,14 +407,15 @@ impl<'a> Binary<'a> {
     }
 
     fn pointer_to(&self, address: u64) -> Relocation<'a> {
-        let target = self
-            .place_of(address)
-            .map_or(Target::External(b""), Target::At);
+        let (target, addend) = match self.place_of(address) {
+            Some(place) => (Target::At(place), 0),
+            None => (Target::External(b""), address as i64),
+        };
         Relocation {
             size: 8,
             kind: Kind::Absolute,
             target,
-            addend: 0,
+            addend,
         }
     }
 

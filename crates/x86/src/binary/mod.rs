@@ -8,6 +8,7 @@
 
 mod elf;
 mod function;
+mod program;
 mod reach;
 mod source;
 
@@ -18,6 +19,7 @@ use std::path::PathBuf;
 use object::read::archive::ArchiveFile;
 
 pub use function::Function;
+pub use program::{Name, Program, Slot};
 pub use source::read_or_assemble;
 
 /// Why a file gives no function to check.
@@ -86,6 +88,10 @@ struct Region<'a> {
     /// Its link-time address, or 0 in an object.
     address: u64,
     bytes: &'a [u8],
+    /// Its size in memory, where zeros follow the bytes.
+    size: u64,
+    /// The ELF file that holds it and, in an object, the index of its section.
+    source: (&'a [u8], usize),
     executable: bool,
     writable: bool,
     alignment: u64,
@@ -115,6 +121,8 @@ enum Kind {
     ThroughSlot,
     /// A procedure linkage table's slot, which only the dynamic linker writes.
     JumpSlot,
+    /// The address that the function at the target returns when the program starts.
+    Chosen,
     Other,
 }
 
@@ -131,6 +139,8 @@ struct Symbol {
     place: Place,
     /// It names a function that picks the real one when the program starts.
     indirect: bool,
+    /// Its size in bytes, or 0 if the file does not say.
+    size: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -157,6 +167,10 @@ pub struct Binary<'a> {
     regions: Vec<Region<'a>>,
     symbols: BTreeMap<&'a [u8], Vec<Symbol>>,
     placement: Placement,
+    /// The symbols of a linked file that lie in memory which starts as zeros, with their extents.
+    zeroed: Vec<(&'a [u8], Range<u64>)>,
+    /// The end of a linked file's last segment.
+    end: u64,
 }
 
 impl<'a> Region<'a> {
@@ -225,23 +239,31 @@ impl<'a> Binary<'a> {
 
     /// The code that the symbol can reach, and the constants that this refers to.
     pub fn function(&self, name: &str) -> Result<Function, LoadError> {
+        match self.code_symbol(name)? {
+            Symbol { indirect: true, .. } => Err(LoadError::BadSymbol(
+                name.to_owned(),
+                "is chosen at run time\n  help: name one of its implementations",
+            )),
+            Symbol { place, .. } => Ok(self.reach(place)),
+        }
+    }
+
+    /// The one definition of a name, which must lie in code that cannot change.
+    fn code_symbol(&self, name: &str) -> Result<Symbol, LoadError> {
         let refuse = |cause| Err(LoadError::BadSymbol(name.to_owned(), cause));
         match self.definitions(name.as_bytes())[..] {
             [] => Err(LoadError::NoSymbol {
                 name: name.to_owned(),
                 near: self.names_near(name),
             }),
-            [Symbol { indirect: true, .. }] => {
-                refuse("is chosen at run time\n  help: name one of its implementations")
-            }
-            [Symbol { place, .. }] => match &self.regions[place.region] {
+            [symbol @ Symbol { place, .. }] => match &self.regions[place.region] {
                 region if !region.executable || !region.holds(place.offset) => {
                     refuse("does not name code in an executable section")
                 }
                 region if region.writable => {
                     refuse("lies in writable memory, so its code could change")
                 }
-                _ => Ok(self.reach(place)),
+                _ => Ok(symbol),
             },
             _ => refuse(
                 "has several definitions\n  help: pass the object that holds the one you mean",
@@ -254,7 +276,7 @@ impl<'a> Binary<'a> {
     fn definitions(&self, name: &[u8]) -> Vec<Symbol> {
         let mut symbols = self.symbols.get(name).cloned().unwrap_or_default();
         symbols.sort();
-        symbols.dedup();
+        symbols.dedup_by_key(|symbol| (symbol.binding, symbol.place, symbol.indirect));
         if symbols
             .iter()
             .any(|symbol| symbol.binding != Binding::Local)

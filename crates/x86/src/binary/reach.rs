@@ -71,6 +71,7 @@ impl Binary<'_> {
                         place,
                         indirect: false,
                         binding,
+                        ..
                     },
                 ] if binding != super::Binding::Local => Ok(place),
                 _ => Err(format!(
