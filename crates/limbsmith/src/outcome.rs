@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 pub const EXIT_CODES: &str = "\
 Exit codes:
   0  done, and every claim printed was established
-  1  the code is wrong, with a counterexample that was run
+  1  the code is wrong, with a counterexample that was run; for ct, a secret leaks
   2  bad input or usage; nothing was written
   3  could not prove, or an unsupported instruction";
 

@@ -3,6 +3,7 @@
 mod bench;
 mod build;
 mod cryptopt;
+mod ct;
 mod fiat;
 mod fields;
 mod manual;
@@ -22,6 +23,8 @@ pub enum Command {
     Optimize(optimize::Args),
     /// Prove or refute code: a folder of ours, or a function in any x86-64 file
     Verify(verify::Args),
+    /// Check a function in any x86-64 file for constant time
+    Ct(ct::Args),
     /// Time libraries side by side
     Bench(bench::Args),
     /// Combine libraries that were searched apart, keeping the best code of each
@@ -48,6 +51,7 @@ impl Command {
             Command::Build(args) => build::run(args),
             Command::Optimize(args) => optimize::run(args),
             Command::Verify(args) => verify::run(args),
+            Command::Ct(args) => ct::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Merge(args) => merge::run(args),
             Command::Fiat(arguments) => fiat::run(&arguments),
