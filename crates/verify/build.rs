@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-const ROOTS: [&str; 2] = ["Checker", "Extraction.Numeral"];
+const ROOTS: [&str; 2] = ["Drivers.Linkage", "Extraction.Numeral"];
 
 fn visit(proofs: &Path, module: &str, order: &mut Vec<(String, PathBuf)>) {
     if order.iter().any(|(seen, _)| seen == module) {

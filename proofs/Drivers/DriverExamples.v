@@ -22,19 +22,32 @@ Proof. now vm_compute. Qed.
 Example wrong_exponent_refused : check_plan three (Fermat 3 [Squared 2 1]) = false.
 Proof. now vm_compute. Qed.
 
-(** As if each instruction were one byte long. The kernel starts at 12. *)
-Definition copying (copied : operand) : image :=
+(** As if each instruction were one byte long. *)
+Definition framed_copying (frame_pointer : bool) (wiping : list instruction) (copied : operand) : image :=
+  let start := (if frame_pointer then 15 else 12) + Z.of_nat (length wiping) in
   let d := script_of three by_copying in
   let cell := fun r => Memory (Address (BaseRegister r) None 0) in
-  let body := prologue system_v true d ++ flat_map (invocation_code system_v d [(CopyElement, 12)]) (invocations_of d) ++ epilogue d
-              ++ [MOV 64 (Gpr rax) (cell rsi); MOV 64 (cell rdi) copied; RET] in
+  let body := prologue system_v true frame_pointer d ++ flat_map (invocation_code system_v d [(CopyElement, start)]) (invocations_of d)
+              ++ load_answer :: wiping ++ close_frame frame_pointer d ++ [RET; MOV 64 (Gpr rax) (cell rsi); MOV 64 (cell rdi) copied; RET] in
   Image (code_of (map (fun i => (Z.of_N (fst i), (snd i, Z.of_N (fst i) + 1))) (numbered body))) [] 0.
+
+Definition copying : operand -> image := framed_copying false [].
 
 Example code_accepted :
   option_map stack_bytes (check_driver_code system_v (copying (Gpr rax)) three by_copying [by_cancelling]) = Some 96.
 Proof. now vm_compute. Qed.
 
 Example wrong_kernel_refused : check_driver_code system_v (copying (Immediate 1)) three by_copying [by_cancelling] = None.
+Proof. now vm_compute. Qed.
+
+Definition accepts_wiping (wiping : list instruction) : bool :=
+  if check_driver_code system_v (framed_copying true wiping (Gpr rax)) three by_copying [by_cancelling] then true else false.
+
+Example wiping_accepted : accepts_wiping [MOV 32 (Gpr rax) (Immediate 0); MOV 64 (Memory (in_frame 72)) (Gpr rax)] = true.
+Proof. now vm_compute. Qed.
+
+Example wiping_the_callers_registers_refused :
+  map (fun i => accepts_wiping [i]) [MOV 32 (Gpr rbx) (Immediate 0); MOV 64 (Memory (in_frame 80)) (Gpr rax)] = [false; false].
 Proof. now vm_compute. Qed.
 
 (** * A call of that inversion *)
@@ -78,14 +91,25 @@ Qed.
 (** * A prime of 61 bits needs 141 division steps *)
 
 Definition mersenne : Z := 2 ^ 61 - 1.
+Definition mersenne_field : representation := Representation mersenne 64 [0] [mersenne] mersenne 0.
 
 Definition three_batches (last_run : Z) : bool :=
   let first_e := 2 ^ (3 * (64 - 32 - last_run)) mod mersenne in
-  check_plan (Representation mersenne 64 [0] [mersenne] mersenne 0)
-    (BernsteinYang (Safegcd 3 16 16 last_run 1 1 (2 * mersenne) (2 ^ 50 * mersenne) first_e)).
+  check_plan mersenne_field
+    (BernsteinYang (Safegcd (Batching 3 (32 + last_run) 1) 16 16 last_run 1 (2 * mersenne) (2 ^ 50 * mersenne) first_e)).
 
 Example enough_steps_accepted : three_batches 15 = true.
 Proof. now vm_compute. Qed.
 
 Example too_few_steps_refused : three_batches 14 = false.
+Proof. now vm_compute. Qed.
+
+Example symbol_accepted : check_plan mersenne_field (Hamburg (Batching 3 47 1) [16; 16; 15]) = true.
+Proof. now vm_compute. Qed.
+
+Example short_symbol_refused : check_plan mersenne_field (Hamburg (Batching 3 46 1) [16; 15; 15]) = false.
+Proof. now vm_compute. Qed.
+
+(** The last steps of a longer run would read bits of f that the packed word does not hold. *)
+Example long_run_refused : check_plan mersenne_field (Hamburg (Batching 3 47 1) [19; 14; 14]) = false.
 Proof. now vm_compute. Qed.

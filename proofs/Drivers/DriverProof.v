@@ -5,7 +5,7 @@ From Limbsmith Require Import Word.Program Word.Signature Field.Representation F
 From Limbsmith Require Import Machine.Map Machine.Instruction Machine.State Machine.Step Machine.Call.
 From Limbsmith Require Import Lift.Bytes Lift.Refusal Lift.Symbolic Lift.Entry Lift.Lift Lift.Denotation Lift.LiftProof Checker.
 From Limbsmith Require Import Drivers.Script Drivers.Plan Drivers.Linkage Drivers.Specification Drivers.PowerProof Drivers.PlanProof.
-From Limbsmith Require Import Drivers.InstructionProof Drivers.FrameProof Drivers.InvocationProof Drivers.LinkageProof.
+From Limbsmith Require Import Drivers.InstructionProof Drivers.FrameProof Drivers.InvocationProof Drivers.LinkageProof Drivers.ExitProof.
 Import ListNotations.
 Local Open Scope Z_scope.
 
@@ -49,9 +49,9 @@ Section Fitting.
   Qed.
 End Fitting.
 
-Lemma driver_places c d r o s : callee c = driver_signature r o -> word_bits r = 64 ->
+Lemma driver_places c d r o frame_pointer s : callee c = driver_signature r o -> word_bits r = 64 ->
   length_of d 0 = limb_count r -> length_of d 1 = limb_count r ->
-  let A := Activation c d (has_result o) in
+  let A := Activation c d (has_result o) frame_pointer in
   inputs c s = words_at A (memory s) 1 /\ outputs c s = driver_outputs o (words_at A (memory s) 0) (register s rax mod 2 ^ 32).
 Proof.
   intros Hcallee Hbits Hresult Hoperand. unfold inputs, outputs, words_at, slot_address. cbn [script_run outer]. rewrite Hcallee, Hresult, Hoperand.
@@ -81,11 +81,12 @@ Proof.
   cbn [stack_bytes clobbers]. intros Hcallee Hroom. clear Hused.
   pose proof Hplan as [[Hr _]%andb_prop [[Hresult%N.eqb_eq Hoperand%N.eqb_eq]%andb_prop Hfits]%andb_prop]%andb_prop.
   fold d in Hresult, Hoperand, Hfits. rewrite Hbits in Hfits. unfold result_slot, operand_slot in *.
-  set (A := Activation c d (has_result (operation_of how))).
+  set (A := Activation c d (has_result (operation_of how)) (keeps_frame_pointer (convention_of c) (image_of (process_of c)))).
   assert (HA : in_order A).
-  { split; cbn [A outer script_run with_result]; rewrite ?Hresult, ?Hoperand; [exact Hconvention | | | lia].
+  { split; cbn [A outer script_run with_result with_frame_pointer]; rewrite ?Hresult, ?Hoperand; [exact Hconvention | | | lia |].
     - rewrite Hcallee, <- Hbits. now destruct (operation_of how).
-    - unfold is_representation in Hr. rewrite !andb_true_iff, N.ltb_lt in Hr. tauto. }
+    - unfold is_representation in Hr. rewrite !andb_true_iff, N.ltb_lt in Hr. tauto.
+    - unfold keeps_frame_pointer. destruct (spells _ _ _); [apply is_among_spec | discriminate]. }
   set (programs := fun k => match lift_kernel (convention_of c) (image_of (process_of c)) entries (kernel_signature r how k) k with
                             | Done l => lifted_program l | Refused _ _ => Program [] [] [] end).
   assert (Hbehaves : forall i, In i (invocations_of d) ->
@@ -95,19 +96,17 @@ Proof.
     destruct (lift_sound c' (Aliasing [] (hazards (callee c'))) l s Hlift) as (s' & Hrun); [cbn [c' inner stack_depth A outer script_run]; lia | | exact Hcall | eauto].
     split; [easy | now right]. }
   destruct (last_admissible A _ Hfits) as [Hlast Hfinishes].
-  destruct (script_leads A (kernel_signature r how) entries (fun k => run (programs k)) HA Hspells) as [events Hleads]; [| | exact Hfinishes |].
+  destruct (script_leads A (operation_of how) (kernel_signature r how) entries (fun k => run (programs k)) HA eq_refl eq_refl Hspells) as [events Hleads]; [| | exact Hfinishes |].
   - apply Forall_forall. intros l Hl. destruct (loop_admissible A _ Hfits l Hl) as [Hrounds Hcalls]. split; [exact Hrounds |].
     apply Forall_forall. intros i Hi. destruct (Hcalls i Hi). split; [split |]; try assumption. apply Hbehaves, in_or_app. left. apply in_flat_map. eauto.
   - split; [exact Hlast | apply Hbehaves, in_elt].
-  - exists events. intros s Hcall. destruct (Hleads s s Hcall eq_refl) as (s' & Hrun & Htrace & Hown & Hrip & Hrsp & Hkept & Hrax & Hremembers).
+  - exists events. intros s Hcall. destruct (Hleads s s Hcall eq_refl) as (s' & Hrun & Htrace & Hown & Hrip & Hrsp & Hkept & Hrax & Hlimbs & Hrest).
     exists s'. split; [exact Hrun | split; [| split; [exact Htrace | split; [exact Hown |]]]].
-    + split; [exact Hrip | exact Hrsp | exact Hkept | auto |]. intros a Ha. apply Hremembers.
+    + split; [exact Hrip | exact Hrsp | exact Hkept | auto |]. intros a Ha. apply Hrest.
       intros (b & offset & Hwithin & Haddress & _)%(may_change_writable A HA). exact (Ha b offset Hwithin Haddress).
-    + intros Hprime x. rewrite (proj1 (driver_places c d r _ s Hcallee Hbits Hresult Hoperand)), (proj2 (driver_places c d r _ s' Hcallee Hbits Hresult Hoperand)).
+    + intros Hprime x. rewrite (proj1 (driver_places c d r _ (with_frame_pointer A) s Hcallee Hbits Hresult Hoperand)), (proj2 (driver_places c d r _ (with_frame_pointer A) s' Hcallee Hbits Hresult Hoperand)).
       intros Hx. do 2 eexists. split; [| apply (plan_sound r how (fun k => run (programs k)) Hplan Hprime) with (s := first_store A s); [| exact Hx]].
-      * fold d A. cbv beta in Hrax, Hremembers. change (script_run A) with d in Hrax, Hremembers.
-        rewrite Hrax, <- (flag_saved _ _ _ _ _ _ Hremembers), Z.mod_small by now apply StateProof.load_range.
-        pose proof (arrays_saved _ _ _ _ _ _ Hremembers 0%N) as Hlimbs. unfold is_live in Hlimbs. cbn [A with_result] in Hlimbs.
-        destruct (operation_of how); cbn [driver_outputs]; [unfold result_slot; now rewrite <- Hlimbs .. | reflexivity].
+      * cbv beta in Hrax, Hlimbs. cbn [A with_result] in Hlimbs. change (script_run A) with d in Hrax, Hlimbs. fold d. unfold result_slot.
+        destruct (operation_of how); cbn [driver_outputs]; now rewrite <- ?(Hrax eq_refl), <- ?(Hlimbs eq_refl).
       * intros k (l & cert & Hlift & _ & Hcheck)%Hkernels. apply (check_kernel_sound r how programs k cert). unfold programs. now rewrite Hlift.
 Qed.

@@ -14,7 +14,7 @@ Proof.
 Qed.
 
 (** One call of a driver. *)
-Record activation := Activation { outer : call; script_run : script; with_result : bool }.
+Record activation := Activation { outer : call; script_run : script; with_result : bool; with_frame_pointer : bool }.
 
 Section Frame.
   Variable A : activation.
@@ -32,7 +32,8 @@ Section Frame.
     driver_parameters : parameters (callee c) =
       (if with_result A then [Array 64 (length_of d 0) Write] else []) ++ [Array 64 (length_of d 1) Read];
     elements_exist : (0 < length_of d 0 /\ 0 < length_of d 1)%N;
-    room_for_calls : frame_size d + 8 <= stack_depth c
+    room_for_calls : frame_size d + 8 <= stack_depth c;
+    pointer_preserved : with_frame_pointer A = true -> In rbp (preserved abi)
   }.
   Hypothesis HA : in_order.
 
@@ -94,7 +95,7 @@ Section Frame.
 
   Lemma local_place slot : is_local d slot = true ->
     slot_block slot = Stack /\ slot_address slot = fp + local_offset d slot /\ N.ltb slot 2 = false /\
-    64 <= local_offset d slot /\ local_offset d slot + size slot <= frame_size d.
+    64 <= local_offset d slot /\ local_offset d slot + size slot <= frame_size d - 8.
   Proof.
     intros [Hlow%N.leb_le Hhigh%N.ltb_lt]%andb_prop. unfold slot_address, slot_block, slot_offset.
     rewrite (proj2 (N.ltb_ge slot 2) Hlow). cbn [block_address]. pose proof (stride_fits slot).
@@ -157,7 +158,7 @@ Section Frame.
 
     (** A slot lies among the locals, or off the stack. *)
     Lemma slot_place slot : usable false slot ->
-      (is_local d slot = true /\ fp + 64 <= slot_address slot /\ slot_address slot + size slot <= sp) \/
+      (is_local d slot = true /\ fp + 64 <= slot_address slot /\ slot_address slot + size slot <= sp - 8) \/
       (is_local d slot = false /\ (slot_address slot + size slot <= bottom \/ sp + 8 <= slot_address slot)).
     Proof.
       intros Husable. destruct (is_local d slot) eqn:Hlocal; [left; apply local_place in Hlocal | right]; (split; [reflexivity |]); [lia |].
@@ -195,11 +196,9 @@ Section Frame.
       pointers_saved : forall slot, N.ltb slot 2 = true -> load m (fp + pointer_offset slot) 8 = slot_address slot;
       counter_saved : forall n, counter = Some n -> load m (fp + counter_offset) 8 = n;
       flag_saved : load m (fp + flag_offset) 4 = last_flag t;
-      arrays_saved : forall slot, is_live finished slot -> words_at m slot = arrays t slot
+      arrays_saved : forall slot, is_live finished slot -> words_at m slot = arrays t slot;
+      pointer_pushed : with_frame_pointer A = true -> load m (sp - 8) 8 = register s0 rbp
     }.
-
-    Definition in_body (finished : bool) (counter : option Z) (t : store) (s : state) : Prop :=
-      register s rsp = fp /\ (forall r, In r (preserved abi) -> register s r = register s0 r) /\ remembers finished counter t (memory s).
 
     (** Nothing changed but these bytes, and the stack below the saved pointers. *)
     Definition confined (start bytes : Z) (m m' : table Z) : Prop :=
@@ -229,7 +228,7 @@ Section Frame.
       flag' = last_flag t /\ offset + bytes <= 56 \/ load m' (fp + flag_offset) 4 = flag' ->
       remembers finished counter' (Store (arrays t) flag') m'.
     Proof.
-      intros [Hrest Hpointers Hcounter Hflag Harrays] Hconfined Hlow Hhigh Hcounter' Hflag'. pose proof frame_large. split.
+      intros [Hrest Hpointers Hcounter Hflag Harrays Hpushed] Hconfined Hlow Hhigh Hcounter' Hflag'. pose proof frame_large. split.
       - intros a Ha. rewrite <- (Hrest a Ha). unfold may_change in Ha. apply Hconfined; lia.
       - intros slot Hslot. rewrite <- (Hpointers slot Hslot). apply pointer_offset_range in Hslot.
         apply (confined_load _ _ _ _ _ _ Hconfined); unfold apart; lia.
@@ -239,6 +238,7 @@ Section Frame.
         apply (confined_load _ _ _ _ _ _ Hconfined); unfold apart, flag_offset; lia.
       - intros slot Hlive. cbn [arrays]. rewrite <- (Harrays slot Hlive). apply live_usable in Hlive.
         apply (confined_words _ _ _ _ _ Hconfined Hlive). apply slot_place in Hlive. unfold apart. lia.
+      - intros <-%Hpushed. apply (confined_load _ _ _ _ _ _ Hconfined); unfold apart; lia.
     Qed.
 
     Lemma remembers_scratch finished counter t m m' : remembers finished counter t m -> confined (fp + 56) 0 m m' -> remembers finished counter t m'.
@@ -252,7 +252,7 @@ Section Frame.
       confined (slot_address slot) (size slot) m m' ->
       remembers (N.eqb slot 0) counter (Store (fun x => if N.eqb x slot then words_at m' slot else arrays t x) (last_flag t)) m'.
     Proof.
-      intros [Hrest Hpointers Hcounter Hflag Harrays] Husable Hconfined. pose proof frame_large.
+      intros [Hrest Hpointers Hcounter Hflag Harrays Hpushed] Husable Hconfined. pose proof frame_large.
       pose proof (slot_place slot (usable_read _ _ Husable)) as Hplace.
       assert (Hheader : forall offset width, 32 <= offset -> offset + width <= 64 -> load m' (fp + offset) width = load m (fp + offset) width).
       { intros offset width Hlow Hhigh. apply (confined_load _ _ _ _ _ _ Hconfined); unfold apart; lia. }
@@ -266,6 +266,7 @@ Section Frame.
         destruct (N.eqb_spec slot 0) as [-> | Hnot_result]; [now destruct Hlive |]. rewrite <- (Harrays x Hlive).
         apply live_usable in Hlive. apply (confined_words _ _ _ _ _ Hconfined Hlive), slots_apart; eauto using usable_read.
         destruct Husable as [| [[_ [=]] | []]]; tauto.
+      - intros <-%Hpushed. apply (confined_load _ _ _ _ _ _ Hconfined); unfold apart; lia.
     Qed.
 
     Lemma data_still_loaded finished counter t s n segment : remembers finished counter t (memory s) ->

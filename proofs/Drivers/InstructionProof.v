@@ -23,7 +23,7 @@ Lemma same_instruction_eq i j : same_instruction i j = true -> i = j.
 Proof.
   destruct i; try discriminate; unfold same_instruction;
     repeat match goal with |- match ?x with _ => _ end = true -> _ => is_var x; destruct x; try discriminate end;
-    rewrite ?andb_true_iff, ?Z.eqb_eq; intuition (f_equal; auto using same_operand_eq, same_address_eq).
+    rewrite ?andb_true_iff, ?Z.eqb_eq, ?N.eqb_eq; intuition (f_equal; auto using same_operand_eq, same_address_eq).
 Qed.
 
 Lemma spells_cons text offset i rest last : spells text offset (i :: rest) = Some last ->
@@ -235,6 +235,38 @@ Section Instructions.
     - reflexivity.
     - intros q. cbn [term_value one Z.eqb]. read_registers. now rewrite <- Ha, wrap_wrap.
     - reflexivity.
+  Qed.
+
+  Lemma copy_steps r source : fetches (MOV 64 (Gpr r) (Gpr source)) ->
+    exists s' x, stepped s s' (code_at next) [Fetch (code_at here)] r x (memory s).
+  Proof. intros Hfetch. do 2 eexists. split; [apply (one_step _ _ Hfetch); run_micro | ..]; try reflexivity. intros q. read_registers. reflexivity. Qed.
+
+  Lemma clear_steps r : fetches (MOV 32 (Gpr r) (Immediate 0)) -> exists s', stepped s s' (code_at next) [Fetch (code_at here)] r 0 (memory s).
+  Proof. intros Hfetch. eexists. split; [apply (one_step _ _ Hfetch); run_micro | ..]; try reflexivity. intros q. now read_registers. Qed.
+
+  Lemma push_steps r a : fetches (PUSH (Gpr r)) -> wrap (top + -8) = a -> accessible p true a 8 = true ->
+    exists s', stepped s s' (code_at next) [Access true a 8 a; Fetch (code_at here)] rsp a (store (memory s) a 8 (wrap (register s r))).
+  Proof.
+    intros Hfetch Ha Haccessible. eexists. split.
+    - apply (one_step _ _ Hfetch). run_micro. read_terms. rewrite plus_wraps. read_registers. rewrite N.eqb_refl, wrap_wrap, Ha, Haccessible.
+      reflexivity.
+    - reflexivity.
+    - reflexivity.
+    - intros q. read_registers. now rewrite <- Ha, wrap_wrap.
+    - reflexivity.
+  Qed.
+
+  Lemma pop_steps r : fetches (POP r) -> accessible p false top 8 = true ->
+    exists s', executes p s s' /\ rip s' = code_at next /\ trace s' = [Access false top 8 top; Fetch (code_at here)] ++ trace s /\ memory s' = memory s /\
+      forall q, register s' q = if N.eqb q r then wrap (load (memory s) top 8) else if N.eqb q rsp then wrap (top + 8) else register s q.
+  Proof.
+    intros Hfetch Haccessible. eexists. split; [| split; [| split; [| split]]].
+    - apply (one_step _ _ Hfetch). run_micro. cbn [term_value]. read_registers. rewrite Haccessible. run_micro. read_terms.
+      rewrite plus_wraps. reflexivity.
+    - reflexivity.
+    - reflexivity.
+    - reflexivity.
+    - intros q. read_registers. now rewrite wrap_wrap.
   Qed.
 
   Lemma return_steps : fetches RET -> accessible p false top 8 = true ->

@@ -131,36 +131,46 @@ Proof.
   f_equal. f_equal; [| f_equal]; f_equal; word_arithmetic.
 Qed.
 
+(** Packing gives words F and G on which n steps leave the matrix, above small numbers f' and g'. *)
+Lemma packed_run n d f g x y : 1 <= n <= 20 -> f mod 2 = 1 -> x == f [mod 2 ^ 20] -> y == g [mod 2 ^ 20] ->
+  let m := transition (Z.to_nat n) (d, f, g) in
+  exists F G f' g', (forall rest, run_stage (z_word d :: x :: y :: rest) (pack_stage n) = packed (d, F, G) rest) /\
+    F mod 2 = 1 /\ F == f [mod 2 ^ 20] /\ G == g [mod 2 ^ 20] /\ - 2 ^ 62 <= F < 0 /\ - 2 ^ 62 <= G < 0 /\
+    divsteps (Z.to_nat n) (d, F, G)
+    = (d_of (divsteps (Z.to_nat n) (d, f, g)), f' - first_row m (2 ^ 21) (2 ^ 42), g' - second_row m (2 ^ 21) (2 ^ 42)) /\
+    Z.abs f' < 2 ^ 20 /\ Z.abs g' < 2 ^ 20 /\ entries_within (2 ^ 20) m.
+Proof.
+  intros Hn Hodd Hx Hy m. set (f0 := f mod 2 ^ 20). set (g0 := g mod 2 ^ 20).
+  assert (Hpower : 2 ^ 0 <= 2 ^ n <= 2 ^ 20) by (split; apply Z.pow_le_mono_r; lia).
+  assert (Hf0 : 0 <= f0 < 2 ^ 20) by now apply Z.mod_pos_bound. assert (Hg0 : 0 <= g0 < 2 ^ 20) by now apply Z.mod_pos_bound.
+  assert (Hodd0 : f0 mod 2 = 1) by (clear - Hodd; unfold f0; word_arithmetic).
+  set (F := f0 - 2 ^ n * 2 ^ 21). set (G := g0 - 2 ^ n * 2 ^ 42).
+  exists F, G, (f_of (divsteps (Z.to_nat n) (d, f0, g0))), (g_of (divsteps (Z.to_nat n) (d, f0, g0))). split.
+  { intros rest. rewrite pack_packed, Hx, Hy; [reflexivity | lia | unfold congruent in Hx; clear - Hx Hodd; word_arithmetic]. }
+  assert (HF : F == f [mod 2 ^ 20]) by (rewrite <- (mod_congruent _ f); apply congruent_by with (- 2 * 2 ^ n); unfold F, f0; ring).
+  assert (HG : G == g [mod 2 ^ 20]) by (rewrite <- (mod_congruent _ g); apply congruent_by with (- 2 ^ 22 * 2 ^ n); unfold G, g0; ring).
+  assert (HF_odd : F mod 2 = 1) by (rewrite <- Hodd0; apply congruent_by with (- 2 ^ 20 * 2 ^ n); unfold F; ring).
+  destruct (low_bits_decide d f g f0 g0 20 Hodd Hodd0 (mod_congruent _ f) (mod_congruent _ g) (Z.to_nat n)) as [_ Hlow_same]; [clear - Hn; lia |].
+  destruct (low_bits_decide d f g F G 20 Hodd HF_odd HF HG (Z.to_nat n)) as [<- Hsame]; [clear - Hn; lia |].
+  clearbody f0 g0. do 3 (split; [assumption |]). do 2 (split; [clear - Hpower Hf0 Hg0; lia |]).
+  destruct (transition_linear (d, F, G) (Z.to_nat n) HF_odd) as [LF LG], (transition_linear (d, f0, g0) (Z.to_nat n) Hodd0) as [Lf Lg].
+  destruct (divsteps_within (d, f0, g0) (Z.to_nat n) (2 ^ 20 - 1) Hodd0) as [Hf' Hg']; [clear - Hf0 Hg0; open_entries; lia .. |].
+  pose proof (transition_within (d, f, g) (Z.to_nat n) Hodd) as Hentries.
+  rewrite Hsame in LF, LG. rewrite Hlow_same in Lf, Lg. rewrite Z2Nat.id in * by (clear - Hn; lia). fold m in LF, LG, Lf, Lg, Hentries. split.
+  - clear - LF LG Lf Lg Hpower. destruct (divsteps _ (d, F, G)) as [[D' F'] G'].
+    apply f_equal2; [apply f_equal |]; apply (Z.mul_reg_l _ _ (2 ^ n)); open_entries; lia.
+  - clear - Hf' Hg' Hentries Hpower. unfold entries_within, row_within in *. lia.
+Qed.
+
 Lemma run_packed n d f g x y rest : 1 <= n <= 20 -> f mod 2 = 1 -> Z.abs d <= 2 ^ 61 ->
   x == f [mod 2 ^ 20] -> y == g [mod 2 ^ 20] ->
   run_stages (run_of n) (z_word d :: x :: y :: rest)
   = z_word (d_of (divsteps (Z.to_nat n) (d, f, g))) :: negated (transition (Z.to_nat n) (d, f, g)) rest.
 Proof.
-  intros Hn Hodd Hd Hx Hy. unfold run_of.
-  rewrite run_stages_cons, pack_packed, Hx, Hy by (unfold congruent in Hx; clear Hy; word_arithmetic). clear x y Hx Hy.
-  assert (Hpower : 0 < 2 ^ n <= 2 ^ 20) by (split; [apply Z.pow_pos_nonneg | apply Z.pow_le_mono_r]; lia).
-  pose proof (Z.mod_pos_bound f (2 ^ 20) eq_refl) as Hlow_f. pose proof (Z.mod_pos_bound g (2 ^ 20) eq_refl) as Hlow_g.
-  assert (Hlow_odd : (f mod 2 ^ 20) mod 2 = 1) by (clear - Hodd; word_arithmetic).
-  destruct (low_bits_decide d f g _ _ 20 Hodd Hlow_odd (mod_congruent _ f) (mod_congruent _ g) (Z.to_nat n)) as [<- <-]; [lia |].
-  revert Hlow_f Hlow_g Hlow_odd. generalize (f mod 2 ^ 20) (g mod 2 ^ 20). clear f g Hodd. intros f g Hf Hg Hodd.
-  set (F := f - 2 ^ n * 2 ^ 21). set (G := g - 2 ^ n * 2 ^ 42).
-  assert (HF : F == f [mod 2 ^ 20]) by (apply congruent_by with (- 2 * 2 ^ n); lia).
-  assert (HG : G == g [mod 2 ^ 20]) by (apply congruent_by with (- 2 ^ 22 * 2 ^ n); lia).
-  assert (HF_odd : F mod 2 = 1) by (rewrite <- Hodd; apply congruent_by with (- 2 ^ 20 * 2 ^ n); lia).
-  rewrite run_stages_app, steps_packed by (open_entries; assumption || lia).
-  destruct (low_bits_decide d f g F G 20 Hodd HF_odd HF HG (Z.to_nat n)) as [Hsame_d Hsame]; [lia |].
-  destruct (transition_linear (d, F, G) (Z.to_nat n) HF_odd) as [LF LG].
-  destruct (transition_linear (d, f, g) (Z.to_nat n) Hodd) as [Lf Lg].
-  destruct (divsteps_within (d, f, g) (Z.to_nat n) (2 ^ 20 - 1) Hodd) as [Hf' Hg']; [open_entries; lia .. |].
-  pose proof (transition_within (d, f, g) (Z.to_nat n) Hodd) as Hentries.
-  rewrite Hsame in LF, LG. rewrite Z2Nat.id in * by lia. set (m := transition _ (d, f, g)) in *.
-  destruct (divsteps _ (d, F, G)) as [[D' F'] G'], (divsteps _ (d, f, g)) as [[d' f'] g'].
-  assert (F' = f' - first_row m (2 ^ 21) (2 ^ 42)) as ->.
-  { apply (Z.mul_reg_l _ _ (2 ^ n)); [lia |]. clear - LF Lf. open_entries. lia. }
-  assert (G' = g' - second_row m (2 ^ 21) (2 ^ 42)) as ->.
-  { apply (Z.mul_reg_l _ _ (2 ^ n)); [lia |]. clear - LG Lg. open_entries. lia. }
-  rewrite <- Hsame_d. clear - Hf' Hg' Hentries Hpower.
-  apply unpack_packed; unfold entries_within, row_within in *; open_entries; lia.
+  intros Hn Hodd Hd Hx Hy.
+  destruct (packed_run n d f g x y Hn Hodd Hx Hy) as (F & G & f' & g' & Hpack & HF_odd & _ & _ & HF & HG & Hend & Hf' & Hg' & Hentries).
+  unfold run_of. rewrite run_stages_cons, Hpack, run_stages_app, steps_packed, Hend; [now apply unpack_packed | exact HF_odd | ..];
+    clear - Hn Hd HF HG; open_entries; lia.
 Qed.
 
 (** * Three runs *)
@@ -203,6 +213,14 @@ Qed.
 Definition biased (k : Z) (m : matrix) : list Z :=
   [2 ^ k + entry_u m; 2 ^ k + entry_v m; 2 ^ k + entry_q m; 2 ^ k + entry_r m].
 
+Lemma biased_fits k s : 0 <= k <= 60 -> f_of s mod 2 = 1 ->
+  map word_of (biased k (transition (Z.to_nat k) s)) = biased k (transition (Z.to_nat k) s).
+Proof.
+  intros Hrange Hodd. destruct (transition_within s (Z.to_nat k) Hodd) as [[Huv _] [Hqr _]]. rewrite (Z2Nat.id k (proj1 Hrange)) in Huv, Hqr.
+  pose proof (Z.pow_le_mono_r 2 k 60 eq_refl (proj2 Hrange)) as Hk. clear - Huv Hqr Hk.
+  unfold biased, word_of. cbn [map]. now rewrite !Z.mod_small by lia.
+Qed.
+
 Lemma product_negated k z a b c :
   run_stage (z :: negated a (negated b (negated c []))) (product_stage k)
   = z :: map word_of (biased k (matrix_product a (matrix_product b c))).
@@ -228,12 +246,8 @@ Proof.
     as (x2 & y2 & Hx2 & Hy2 & ->); [assumption || lia .. |].
   pose proof (divsteps_odd (Z.to_nat second) _ Hodd1) as Hodd2. pose proof (divsteps_delta _ (Z.to_nat second) Hodd1) as Hd2.
   apply fewer_bits in Hx2, Hy2; [| lia ..].
-  assert (Hbiased : map word_of (biased k (transition (Z.to_nat k) s)) = biased k (transition (Z.to_nat k) s)).
-  { assert (Hrange : 0 <= k <= 60) by (clear - Hfirst Hsecond Hthird; lia).
-    destruct (transition_within s (Z.to_nat k) Hodd) as [[Huv _] [Hqr _]]. rewrite (Z2Nat.id k (proj1 Hrange)) in Huv, Hqr.
-    pose proof (Z.pow_le_mono_r 2 k 60 eq_refl (proj2 Hrange)) as Hk. clear - Huv Hqr Hk.
-    unfold biased, word_of. cbn [map]. now rewrite !Z.mod_small by lia. }
-  rewrite <- Hbiased. replace (Z.to_nat k) with (Z.to_nat third + (Z.to_nat second + Z.to_nat first))%nat by (clear - Hfirst Hsecond Hthird; lia).
+  rewrite <- (biased_fits k s ltac:(clear - Hfirst Hsecond Hthird; lia) Hodd).
+  replace (Z.to_nat k) with (Z.to_nat third + (Z.to_nat second + Z.to_nat first))%nat by (clear - Hfirst Hsecond Hthird; lia).
   rewrite !transition_add, !divsteps_add. destruct (divsteps (Z.to_nat second) _) as [[d2 f2] g2].
   rewrite (run_packed third d2 f2 g2) by (assumption || (open_entries; lia)). apply product_negated.
 Qed.

@@ -2,7 +2,8 @@
 
     The driver's own instructions must be exactly those that its script stands for, and each kernel
     that they call is lifted and checked where it lies. The driver keeps everything in its frame,
-    so it touches no register that it must preserve:
+    so it touches no register that it must preserve, but for rbp if that is a frame pointer. The
+    frame's last word is the caller's rbp, or padding:
 
 <<
     rsp +  0   shadow space       rsp + 48   loop counter
@@ -59,13 +60,20 @@ Fixpoint pass_all (abi : convention) (d : script) (position : nat) (arguments : 
 
 Definition operand_position (has_result : bool) : nat := if has_result then 1%nat else 0%nat.
 
-Definition prologue (abi : convention) (has_result : bool) (d : script) : list instruction :=
-  [Binary SUB 64 (Gpr rsp) (Immediate (frame_size d));
-   MOV 64 (Memory (in_frame (pointer_offset result_slot))) (Gpr (argument_register abi 0));
+Definition open_frame (frame_pointer : bool) (d : script) : list instruction :=
+  if frame_pointer then [PUSH (Gpr rbp); MOV 64 (Gpr rbp) (Gpr rsp); Binary SUB 64 (Gpr rsp) (Immediate (frame_size d - 8))]
+  else [Binary SUB 64 (Gpr rsp) (Immediate (frame_size d))].
+
+Definition prologue (abi : convention) (has_result frame_pointer : bool) (d : script) : list instruction :=
+  open_frame frame_pointer d ++
+  [MOV 64 (Memory (in_frame (pointer_offset result_slot))) (Gpr (argument_register abi 0));
    MOV 64 (Memory (in_frame (pointer_offset operand_slot))) (Gpr (argument_register abi (operand_position has_result)))].
 
-Definition epilogue (d : script) : list instruction :=
-  [MOV 32 (Gpr rax) (Memory (in_frame flag_offset)); Binary ADD 64 (Gpr rsp) (Immediate (frame_size d)); RET].
+Definition load_answer : instruction := MOV 32 (Gpr rax) (Memory (in_frame flag_offset)).
+
+Definition close_frame (frame_pointer : bool) (d : script) : list instruction :=
+  if frame_pointer then [Binary ADD 64 (Gpr rsp) (Immediate (frame_size d - 8)); POP rbp]
+  else [Binary ADD 64 (Gpr rsp) (Immediate (frame_size d))].
 
 (** * Comparing instructions *)
 
@@ -93,6 +101,8 @@ Definition same_instruction (i j : instruction) : bool :=
       (w =? w') && same_operand a a' && same_operand b b'
   | LEA w a x, LEA w' a' x' => (w =? w') && same_operand a a' && same_address x x'
   | JCC (IfNot IfZero) t, JCC (IfNot IfZero) t' | CALL t, CALL t' => t =? t'
+  | PUSH a, PUSH a' => same_operand a a'
+  | POP r, POP r' => N.eqb r r'
   | NOP, NOP | RET, RET => true
   | _, _ => false
   end.
@@ -135,13 +145,39 @@ Fixpoint spells_loops (abi : convention) (text : image) (d : script) (entries : 
 Definition prologue_start (text : image) : Z :=
   match spells text (entry text) [NOP] with Some next => next | None => entry text end.
 
-Definition spells_script (abi : convention) (text : image) (has_result : bool) (d : script) (entries : list (kernel * Z)) : bool :=
-  match spells text (prologue_start text) (prologue abi has_result d) with
+Definition is_among (r : N) (registers : list N) : bool := existsb (fun other => N.eqb r other) registers.
+
+Definition keeps_frame_pointer (abi : convention) (text : image) : bool :=
+  match spells text (prologue_start text) [PUSH (Gpr rbp)] with Some _ => is_among rbp (preserved abi) | None => false end.
+
+(** Once the answer is in eax, a driver may overwrite its frame, and any register but those [needed]. *)
+Definition wipes (needed : list N) (d : script) (i : instruction) : bool :=
+  match i with
+  | MOV w (Gpr r) (Immediate c) => (w =? 32) && (c =? 0) && negb (is_among r needed)
+  | MOV w (Memory a) (Gpr _) =>
+      match frame_offset_of a with Some offset => (w =? 64) && (0 <=? offset) && (offset <=? frame_size d - 16) | None => false end
+  | _ => false
+  end.
+
+Fixpoint after_wiping (text : image) (needed : list N) (d : script) (fuel : nat) (offset : Z) : Z :=
+  match fuel, fetch text offset with
+  | S fuel', Some (i, next) => if wipes needed d i then after_wiping text needed d fuel' next else offset
+  | _, _ => offset
+  end.
+
+Definition needed_at_exit (abi : convention) (answers : bool) : list N := rsp :: preserved abi ++ if answers then [rax] else [].
+
+Definition spells_exit (abi : convention) (text : image) (answers : bool) (d : script) (offset : Z) : bool :=
+  let wiped := after_wiping text (needed_at_exit abi answers) d (Z.to_nat (frame_size d / 8 + 16)) offset in
+  match spells text wiped (close_frame (keeps_frame_pointer abi text) d ++ [RET]) with Some _ => true | None => false end.
+
+Definition spells_script (abi : convention) (text : image) (o : driver_operation) (d : script) (entries : list (kernel * Z)) : bool :=
+  match spells text (prologue_start text) (prologue abi (has_result o) (keeps_frame_pointer abi text) d) with
   | Some first =>
       match spells_loops abi text d entries first (loops d) with
       | Some last =>
-          match spells text last (invocation_code abi d entries (last_invocation d) ++ epilogue d) with
-          | Some _ => true
+          match spells text last (invocation_code abi d entries (last_invocation d) ++ [load_answer]) with
+          | Some loaded => spells_exit abi text (has_answer o) d loaded
           | None => false
           end
       | None => false
@@ -168,7 +204,7 @@ Fixpoint entries_from (text : image) (fuel : nat) (offset : Z) (calls : list inv
         (if existsb (fun known => same_kernel (fst known) (invoked i)) found then found else (invoked i, callee) :: found)
   end.
 
-Definition kernel_entries (text : image) (d : script) : list (kernel * Z) := entries_from text 12 (entry text) (invocations_of d) [].
+Definition kernel_entries (text : image) (d : script) : list (kernel * Z) := entries_from text 16 (entry text) (invocations_of d) [].
 
 Definition entered_at (text : image) (offset : Z) : image := Image (code text) (segments text) offset.
 
@@ -201,7 +237,7 @@ Definition check_driver_code (abi : convention) (text : image) (r : representati
   if check_plan r how && (word_bits r =? 64) && is_driver_convention abi then
     let d := script_of r how in
     let entries := kernel_entries text d in
-    if (frame_size d <? 2 ^ 31) && spells_script abi text (has_result (operation_of how)) d entries then
+    if (frame_size d <? 2 ^ 31) && spells_script abi text (operation_of how) d entries then
       match check_kernels abi text entries r how (kernels_of d) certificates with
       | Some depth =>
           Some (Footprint (frame_size d + 8 + depth)

@@ -74,14 +74,17 @@ Section Linkage.
 
   (** * Single instructions on the frame *)
 
-  Definition framed (s0 s : state) : Prop := register s rsp = fp /\ forall r, In r (preserved abi) -> register s r = register s0 r.
+  (** The preserved registers that the body leaves as they were. *)
+  Definition is_kept (r : N) : Prop := In r (preserved abi) /\ ~ (with_frame_pointer A = true /\ r = rbp).
+
+  Definition framed (s0 s : state) : Prop := register s rsp = fp /\ forall r, is_kept r -> register s r = register s0 r.
 
   Lemma still_framed s0 s s' address events r x m : stepped p s s' address events r x m -> framed s0 s ->
     r = rsp /\ x = fp \/ r <> rsp /\ ~ In r (preserved abi) -> framed s0 s'.
   Proof.
     intros [_ _ _ Hregisters _] [Hrsp Hkept] Hr. destruct (convention_facts A HA) as (_ & _ & Hvolatile & _). split.
     - rewrite Hregisters. destruct (N.eqb_spec rsp r); intuition congruence.
-    - intros q Hq. rewrite Hregisters. destruct (N.eqb_spec q r); [exfalso; intuition congruence | now apply Hkept].
+    - intros q Hq. rewrite Hregisters. destruct (N.eqb_spec q r); [exfalso; destruct Hq; intuition congruence | now apply Hkept].
   Qed.
 
   Definition is_move (w bytes : Z) : Prop := (w, bytes) = (64, 8) \/ (w, bytes) = (32, 4).
@@ -203,7 +206,7 @@ Section Linkage.
     - assert (Hframed : framed s0 s2).
       { split.
         - rewrite (stack_popped _ _ _ _ Hreturned). cbn [stack_pointer inner]. rewrite Z.sub_add, <- (Z.add_0_r fp). apply (stack_wraps A HA s0 Hcall). lia.
-        - intros r Hr. rewrite (convention_kept _ _ _ _ Hreturned r Hr), Hregisters1, (proj2 (N.eqb_neq _ _)); [now apply Hkept | congruence]. }
+        - intros r Hr. rewrite (convention_kept _ _ _ _ Hreturned r (proj1 Hr)), Hregisters1, (proj2 (N.eqb_neq _ _)); [now apply Hkept | destruct Hr; congruence]. }
       rewrite (inner_inputs A i _ offset HA Hi s0 counter _ _ Hpasses1 Hremembers1), (inner_outputs A i _ offset Hi) in Houtputs.
       apply (inner_confined A i _ offset HA Hi) in Hreturned. unfold holding, invoke, finishes. rewrite <- Houtputs.
       destruct (target i) as [slot |] eqn:Htarget.
@@ -297,7 +300,7 @@ Section Linkage.
     exact (leads_trans _ _ _ (loop_leads _ _ _ t Hl Hloop) (IH _ _ Hrest)).
   Qed.
 
-  (** * Entry and exit *)
+  (** * Entry *)
 
   Definition untouched : assertion := fun s0 s => (forall q, register s q = register s0 q) /\ memory s = memory s0.
 
@@ -320,78 +323,74 @@ Section Linkage.
       first [exact (Hpassed 0%N _ eq_refl) | exact (Hpassed 1%N _ eq_refl)].
   Qed.
 
-  Lemma runs_prologue : runs (prologue abi (with_result A) d) untouched (holding false None first_store).
+  (** The frame is [depth] bytes deep so far, and [bytes] of the pointers are saved in it. *)
+  Definition opening (depth bytes : Z) : assertion := fun s0 s =>
+    register s rsp = sp - depth /\
+    (forall q, q <> rsp -> ~ (with_frame_pointer A = true /\ q = rbp) -> register s q = register s0 q) /\
+    (forall a, ~ fp + 32 <= a < fp + 32 + bytes -> ~ sp - 8 <= a < sp -> byte_at (memory s) a = byte_at (memory s0) a) /\
+    (with_frame_pointer A = true -> load (memory s) (sp - 8) 8 = register s0 rbp).
+
+  Lemma depth_wraps s0 depth : callable c s0 -> 0 <= depth <= frame_size d -> wrap (sp - depth) = sp - depth.
+  Proof. intros Hcall Hdepth. replace (sp - depth) with (fp + (frame_size d - depth)) by ring. apply (stack_wraps A HA s0 Hcall). lia. Qed.
+
+  Lemma runs_deeper depth more : depth + more = frame_size d -> runs [Binary SUB 64 (Gpr rsp) (Immediate more)] (opening depth 0) (opening (frame_size d) 0).
+  Proof.
+    intros Hsum. pose proof (frame_large A HA). apply (runs_one _ _ _ []). intros s0 s here next Hcall Hrip Hfetch (Hrsp & Hothers & Hmemory).
+    destruct (stack_steps p s here next Hrip SUB _ (or_intror eq_refl) Hfetch) as [s' Hstepped]. do 4 eexists. split; [exact Hstepped | split; [constructor |]].
+    destruct Hstepped as [_ _ _ Hregisters Hmemory']. unfold opening. rewrite Hmemory'. split; [| split; [| exact Hmemory]].
+    - rewrite Hregisters, N.eqb_refl, Hrsp, <- Z.sub_add_distr, Hsum. apply (depth_wraps s0 _ Hcall). lia.
+    - intros q Hq Hkept. now rewrite Hregisters, (proj2 (N.eqb_neq _ _) Hq), Hothers.
+  Qed.
+
+  Lemma runs_open_frame : runs (open_frame (with_frame_pointer A) d) untouched (opening (frame_size d) 0).
+  Proof.
+    pose proof (frame_large A HA) as Hframe. unfold open_frame. destruct (with_frame_pointer A) eqn:Hpointer.
+    - apply (runs_app [_] [_; _] _ (opening 8 0)); [| apply (runs_app [_] [_] _ (opening 8 0)); [| apply runs_deeper; ring]].
+      + apply (runs_one _ _ _ [Access true (sp - 8) 8 (sp - 8)]). intros s0 s here next Hcall Hrip Hfetch [Hsame Hmemory].
+        destruct (stack_access A HA s0 Hcall true (sp - 8) 8 (sp - 8)) as [Haccessible Hown]; [lia .. |].
+        destruct (push_steps p s here next Hrip rbp (sp - 8) Hfetch) as [s' Hstepped];
+          [rewrite Hsame, (stack_set _ _ Hcall); apply (depth_wraps s0 8 Hcall); lia | exact Haccessible |].
+        do 4 eexists. split; [exact Hstepped | split; [auto |]]. destruct Hstepped as [_ _ _ Hregisters Hmemory'].
+        unfold opening. rewrite Hmemory', Hmemory, Hsame. split; [apply Hregisters | split; [| split]].
+        * intros q Hq%N.eqb_neq _. now rewrite Hregisters, Hq.
+        * intros a _ Ha. apply store_elsewhere. lia.
+        * intros _. rewrite load_store by easy. exact (eq_trans (wrap_wrap _) (wrap_wrap _)) || now rewrite !wrap_wrap.
+      + apply (runs_one _ _ _ []). intros s0 s here next Hcall Hrip Hfetch (Hrsp & Hothers & Hmemory).
+        destruct (copy_steps p s here next Hrip _ _ Hfetch) as (s' & x & Hstepped). do 4 eexists. split; [exact Hstepped | split; [constructor |]].
+        destruct Hstepped as [_ _ _ Hregisters Hmemory']. unfold opening. rewrite Hmemory', Hregisters. split; [exact Hrsp | split; [| exact Hmemory]].
+        intros q Hq Hkept. rewrite Hregisters, (proj2 (N.eqb_neq _ _)) by tauto. now apply Hothers.
+    - apply (runs_app [] _ _ (opening 0 0)); [apply runs_nil | now apply runs_deeper]. intros s0 s Hcall [Hsame Hmemory]. unfold opening.
+      rewrite Hmemory, Hsame, (stack_set _ _ Hcall), Hpointer, Z.sub_0_r. now repeat split.
+  Qed.
+
+  Lemma runs_prologue : runs (prologue abi (with_result A) (with_frame_pointer A) d) untouched (holding false None first_store).
   Proof.
     pose proof (frame_large A HA) as Hframe. destruct (convention_facts A HA) as (_ & _ & Hvolatile & _ & _ & Hregister).
-    set (saving := fun bytes s0 s => framed s0 s /\ (forall q, q <> rsp -> register s q = register s0 q) /\
-                     forall a, ~ fp + 32 <= a < fp + 32 + bytes -> byte_at (memory s) a = byte_at (memory s0) a).
-    apply (runs_app [_] [_; _] _ (saving 0)); [| apply (runs_app [_] [_] _ (fun s0 s => saving 8 s0 s /\ load (memory s) (fp + 32) 8 = slot_address A 0))].
-    - apply (runs_one _ _ _ []). intros s0 s here next Hcall Hrip Hfetch [Hsame Hmemory].
-      destruct (stack_steps p s here next Hrip SUB _ (or_intror eq_refl) Hfetch) as [s' Hstepped]. do 4 eexists. split; [exact Hstepped | split; [constructor |]].
-      destruct Hstepped as [_ _ _ Hregisters Hmemory'].
-      assert (Hothers : forall q, q <> rsp -> register s' q = register s0 q) by (intros q Hq%N.eqb_neq; now rewrite Hregisters, Hq).
-      split; [split | split; [exact Hothers | now rewrite Hmemory', Hmemory]]; [| intros r Hr; apply Hothers; congruence].
-      rewrite Hregisters, N.eqb_refl, Hsame, (stack_set _ _ Hcall), <- (Z.add_0_r fp). apply (stack_wraps A HA s0 Hcall). lia.
-    - apply (runs_store 64 8 _ 32); [now left | lia | eauto |]. intros s0 s Hcall (Hframed & Hothers & Hbytes). split; [exact Hframed |].
-      intros s' Hframed' Hregisters Hmemory Hloaded. split; [split; [exact Hframed' | split] |].
-      + intros q Hq. now rewrite Hregisters, Hothers.
-      + intros a Ha. rewrite Hmemory, store_elsewhere, Hbytes by lia. reflexivity.
-      + rewrite Hloaded, <- (pointer_argument s0 0 Hcall eq_refl). cbn [operand_value]. rewrite Hothers by (apply Hregister; lia). now destruct (with_result A).
-    - apply (runs_store 64 8 _ 40); [now left | lia | eauto |]. intros s0 s Hcall [(Hframed & Hothers & Hbytes) Hfirst]. split; [exact Hframed |].
-      intros s' Hframed' _ Hmemory Hloaded. split; [exact Hframed' |].
-      assert (Hsame : forall a, ~ fp + 32 <= a < fp + 48 -> byte_at (memory s') a = byte_at (memory s0) a).
-      { intros a Ha. rewrite Hmemory, store_elsewhere, Hbytes by lia. reflexivity. }
-      split; [| | discriminate | |].
-      + intros a Ha. apply Hsame. unfold may_change in Ha. lia.
+    assert (Hopened : forall bytes s0 s, opening (frame_size d) bytes s0 s ->
+              framed s0 s /\ forall i, (i < 4)%nat -> register s (argument_register abi i) = register s0 (argument_register abi i)).
+    { intros bytes s0 s (Hrsp & Hothers & _). split; [split; [exact Hrsp |]; intros r [Hr Hkept]; apply Hothers; [congruence | exact Hkept] |].
+      intros i (Hnot_rsp & Hfree & _)%Hregister. apply (Hothers _ Hnot_rsp). intros [Hrbp%(pointer_preserved A HA) Hsame]. congruence. }
+    assert (Hbelow : forall m offset x, offset <= 40 -> load (State.store m (fp + offset) 8 x) (sp - 8) 8 = load m (sp - 8) 8).
+    { intros m offset x Hoffset. apply load_same. intros a Ha. apply store_elsewhere. lia. }
+    apply (runs_app _ _ _ _ _ runs_open_frame), (runs_app [_] [_] _ (fun s0 s => opening (frame_size d) 8 s0 s /\ load (memory s) (fp + 32) 8 = slot_address A 0)).
+    - apply (runs_store 64 8 _ 32); [now left | lia | eauto |]. intros s0 s Hcall HP. destruct (Hopened _ _ _ HP) as [Hframed Harguments]. split; [exact Hframed |].
+      destruct HP as (_ & Hothers & Hbytes & Hpushed). intros s' Hframed' Hregisters Hmemory Hloaded. split; [split; [apply Hframed' | split; [| split]] |].
+      + intros q Hq Hkept. now rewrite Hregisters, Hothers.
+      + intros a Ha Ha'. rewrite Hmemory, store_elsewhere, Hbytes by lia. reflexivity.
+      + now rewrite Hmemory, Hbelow.
+      + rewrite Hloaded, <- (pointer_argument s0 0 Hcall eq_refl). cbn [operand_value]. rewrite Harguments by lia. now destruct (with_result A).
+    - apply (runs_store 64 8 _ 40); [now left | lia | eauto |]. intros s0 s Hcall [HP Hfirst]. destruct (Hopened _ _ _ HP) as [Hframed Harguments]. split; [exact Hframed |].
+      destruct HP as (_ & _ & Hbytes & Hpushed). intros s' Hframed' _ Hmemory Hloaded. split; [exact Hframed' |].
+      assert (Hsame : forall a, ~ fp + 32 <= a < fp + 48 -> ~ sp - 8 <= a < sp -> byte_at (memory s') a = byte_at (memory s0) a).
+      { intros a Ha Ha'. rewrite Hmemory, store_elsewhere, Hbytes by lia. reflexivity. }
+      split; [| | discriminate | | | now rewrite Hmemory, Hbelow].
+      + intros a Ha. unfold may_change in Ha. apply Hsame; lia.
       + intros slot Hslot%N.ltb_lt. assert (slot = 0 \/ slot = 1)%N as [-> | ->] by lia.
         * rewrite <- Hfirst, Hmemory. apply load_same. intros a Ha. apply store_elsewhere. change (pointer_offset 0) with 32 in Ha. lia.
         * apply (eq_trans Hloaded). rewrite <- (pointer_argument s0 1 Hcall eq_refl). cbn [operand_value].
-          rewrite Hothers by (apply Hregister; destruct (with_result A); cbn; lia). now destruct (with_result A).
-      + apply load_same. intros a Ha. apply Hsame. unfold flag_offset in Ha. lia.
-      + intros slot Husable%live_usable. apply (confined_words A HA s0 Hcall (fp + 32) 16); [intros a Ha _; apply Hsame; lia | exact Husable |].
-        apply (slot_place A HA s0 Hcall) in Husable. unfold apart. lia.
-  Qed.
-
-  (** The driver has returned, with this store. *)
-  Definition has_left (t : state -> Script.store) : assertion := fun s0 s =>
-    rip s = return_address s0 /\ register s rsp = wrap (sp + 8) /\ (forall r, In r (preserved abi) -> register s r = register s0 r) /\
-    register s rax = last_flag (t s0) /\ remembers A s0 (with_result A) None (t s0) (memory s).
-
-  Lemma epilogue_leads first last t : spells text first (epilogue d) = Some last ->
-    leads (at_offset first (holding (with_result A) None t)) (has_left t).
-  Proof.
-    intros (middle & Hload & (final & Hadd & (? & Hret & _)%spells_cons)%spells_cons)%(spells_app _ [_] [_; _]).
-    pose proof (frame_large A HA) as Hframe. destruct (convention_facts A HA) as (_ & _ & Hrsp_free & Hrax_free & _).
-    set (leaving := fun top s0 s => register s rsp = top /\ (forall r, In r (preserved abi) -> register s r = register s0 r) /\
-                      register s rax = last_flag (t s0) /\ remembers A s0 (with_result A) None (t s0) (memory s)).
-    assert (Hmoved : forall s0 s s' address events top top', leaving top s0 s -> stepped p s s' address events rsp top' (memory s) -> leaving top' s0 s').
-    { intros s0 s s' address events top top' (_ & Hkept & Hrax & Hremembers) [_ _ _ Hregisters Hmemory]. unfold leaving. rewrite Hmemory, !Hregisters.
-      split; [reflexivity | split; [| now split]]. intros r Hr. rewrite Hregisters, (proj2 (N.eqb_neq _ _)); [now apply Hkept | congruence]. }
-    apply (leads_trans _ (at_offset middle (leaving fp))); [| apply (leads_trans _ (at_offset final (leaving sp)))].
-    - revert Hload. apply (runs_load 32 4); [now right | now unfold flag_offset | now split |]. intros s0 s [Hframed Hremembers]. split; [exact Hframed |].
-      intros s' [Hrsp Hkept] Hmemory Hregisters. do 2 (split; [assumption |]). rewrite Hmemory, Hregisters, N.eqb_refl.
-      split; [exact (flag_saved _ _ _ _ _ _ Hremembers) | exact Hremembers].
-    - apply (leads_step _ _ _ []). intros s0 s Hcall Hrip HP. destruct (stack_steps p s _ _ Hrip ADD _ (or_introl eq_refl) Hadd) as [s' Hstepped].
-      rewrite (proj1 HP), (stack_wraps A HA s0 Hcall), Z.sub_add in Hstepped by lia.
-      do 5 eexists. split; [exact Hstepped | split; [constructor | split; [apply Hstepped | exact (Hmoved _ _ _ _ _ _ _ HP Hstepped)]]].
-    - apply (leads_step _ _ _ [Access false sp 8 sp]). intros s0 s Hcall Hrip HP.
-      destruct (stack_access A HA s0 Hcall false sp 8 sp) as [Haccessible Hown]; [lia .. |].
-      destruct (return_steps p s _ _ Hrip Hret) as [s' Hstepped]; rewrite (proj1 HP) in *; [exact Haccessible |].
-      do 5 eexists. split; [exact Hstepped | split; [auto | split; [| exact (Hmoved _ _ _ _ _ _ _ HP Hstepped)]]].
-      rewrite (stepped_rip _ _ _ _ _ _ _ _ Hstepped). unfold return_address. rewrite (stack_set _ _ Hcall). apply load_same. intros a Ha.
-      apply (rest_unchanged _ _ _ _ _ _ (proj2 (proj2 (proj2 HP)))). intros [Hstack | [Hresult Hinside]]; [lia |].
-      destruct (argument_off_stack A HA s0 Hcall 0); [unfold usable; tauto | reflexivity | lia ..].
-  Qed.
-
-  Theorem script_leads : spells_script abi text (with_result A) d entries = true ->
-    Forall is_sound_loop (loops d) -> is_ready (last_invocation d) -> finishes (last_invocation d) = with_result A ->
-    leads (fun s0 s => s = s0) (has_left (fun s0 => run_script behaviour d (first_store s0))).
-  Proof.
-    unfold spells_script. destruct (spells text (prologue_start _) _) as [first |] eqn:Hprologue; [| discriminate].
-    destruct (spells_loops _ _ _ _ _ _) as [last |] eqn:Hloops; [| discriminate].
-    destruct (spells text last _) as [final |] eqn:Hend; [| discriminate]. apply spells_app in Hend as (middle & Hlast & Hepilogue).
-    intros _ Hsound Hready Hfinishes.
-    apply (leads_trans _ _ _ entry_leads), (leads_trans _ _ _ (runs_prologue _ _ Hprologue)), (leads_trans _ _ _ (loops_lead _ _ Hsound _ _ Hloops)).
-    apply (leads_trans _ _ _ (runs_invocation _ _ _ Hready _ _ Hlast)). rewrite Hfinishes. exact (epilogue_leads _ _ _ Hepilogue).
+          rewrite Harguments by (destruct (with_result A); cbn; lia). now destruct (with_result A).
+      + apply load_same. intros a Ha. unfold flag_offset in Ha. apply Hsame; lia.
+      + intros slot Hplace%live_usable%(slot_place A HA s0 Hcall). apply map_ext_in. intros k Hk%in_up_to.
+        apply load_same. intros a Ha. unfold size in Hplace. apply Hsame; lia.
   Qed.
 End Linkage.

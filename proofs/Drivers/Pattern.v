@@ -12,7 +12,7 @@ Local Open Scope Z_scope.
 (** An operation on 64-bit words, of which one result is used. *)
 Inductive former :=
 | SumOf | DifferenceOf | ProductOf | BitsBelow (k : Z) | BitsAbove (k : Z)
-| ShiftedLeft (k : Z) | ShiftedSigned (k : Z) | AndOf | XorOf | ChoiceOf.
+| ShiftedLeft (k : Z) | ShiftedSigned (k : Z) | AndOf | OrOf | XorOf | ChoiceOf.
 
 Inductive pattern := Given (i : N) | Fixed (c : Z) | Formed (f : former) (a b c : pattern).
 
@@ -27,6 +27,7 @@ Definition op_of (f : former) (a b c : atom) : op :=
   | ShiftedLeft k => Shl a k
   | ShiftedSigned k => Sar a k
   | AndOf => Bitwise And a b
+  | OrOf => Bitwise Or a b
   | XorOf => Bitwise Xor a b
   | ChoiceOf => Select a b c
   end.
@@ -62,7 +63,7 @@ Definition operands_as (f : former) (o : op) : option (atom * atom * atom) :=
   let none := Const 0 in
   match f, o with
   | SumOf, Add a b c | DifferenceOf, Sub a b c | ChoiceOf, Select a b c => Some (a, b, c)
-  | ProductOf, Mul a b | AndOf, Bitwise And a b | XorOf, Bitwise Xor a b => Some (a, b, none)
+  | ProductOf, Mul a b | AndOf, Bitwise And a b | OrOf, Bitwise Or a b | XorOf, Bitwise Xor a b => Some (a, b, none)
   | BitsBelow k, Split a j | BitsAbove k, Split a j | ShiftedLeft k, Shl a j | ShiftedSigned k, Sar a j =>
       if k =? j then Some (a, none, none) else None
   | _, _ => None

@@ -4,7 +4,7 @@
 From Coq Require Import ZArith List Bool.
 From Limbsmith Require Import Word.Program Word.Bounds Word.Signature Word.Contract Meets.Certificate Meets.Check.
 From Limbsmith Require Import Field.Representation Field.Operation.
-From Limbsmith Require Import Drivers.Script Drivers.Chain Drivers.Pattern Drivers.Jump Drivers.Safegcd.
+From Limbsmith Require Import Drivers.Script Drivers.Chain Drivers.Pattern Drivers.Jump Drivers.Tally Drivers.Safegcd.
 Import ListNotations.
 Local Open Scope Z_scope.
 
@@ -15,16 +15,18 @@ Inductive plan :=
 | Fermat (slots : N) (chain : list link)
 | BernsteinYang (s : safegcd)
 | TonelliShanks (slots : N) (chain : list link) (two_adicity : N) (root_of_unity : Z)
-| Euler (slots : N) (chain : list link).
+| Euler (slots : N) (chain : list link)
+| Hamburg (s : batching) (runs : list Z).
 
 Definition operation_of (how : plan) : driver_operation :=
   match how with
   | Fermat _ _ | BernsteinYang _ => Inverse
   | TonelliShanks _ _ _ _ => SquareRoot
-  | Euler _ _ => LegendreSymbol
+  | Euler _ _ | Hamburg _ _ => LegendreSymbol
   end.
 
 Definition has_result (o : driver_operation) : bool := match o with LegendreSymbol => false | _ => true end.
+Definition has_answer (o : driver_operation) : bool := match o with Inverse => false | _ => true end.
 
 Definition driver_signature (r : representation) (o : driver_operation) : signature :=
   match o with
@@ -71,6 +73,7 @@ Definition script_of (r : representation) (how : plan) : script :=
         (chain_loops chain ++
          once [tests (Library FieldIsOdd) [2%N]; Invoke KeepFlag (Some 3%N) [] true; tests (Library FieldIsZero) [2%N]])
         (Invoke MakeSymbol None [3%N] true)
+  | Hamburg s _ => jacobi_script r s
   end.
 
 Definition square_modulo (p x : Z) : Z := (x * x) mod p.
@@ -88,12 +91,14 @@ Definition is_plan (r : representation) (how : plan) : bool :=
         && (Nat.iter (N.to_nat (two_adicity - 1)) (square_modulo p) c =? p - 1)
       else false
   | Euler _ chain => computes chain [(2%N, (p - 1) / 2)]
+  | Hamburg s runs => is_batching r s && runs_reach (batch_steps s) 0 runs
   end.
 
 (** * Kernels *)
 
 Definition kernel_contract (r : representation) (how : plan) (k : kernel) : contract :=
-  let s := match how with BernsteinYang s => s | _ => Safegcd 0 0 0 0 0 0 0 0 0 end in
+  let s := match how with BernsteinYang s => s | _ => Safegcd (Batching 0 0 0) 0 0 0 0 0 0 0 end in
+  let b := match how with Hamburg b _ => b | _ => batching_of s end in
   match k with
   | Library o => contract_of r o
   | CopyElement =>
@@ -107,13 +112,15 @@ Definition kernel_contract (r : representation) (how : plan) (k : kernel) : cont
       Contract (Signature [Array (word_bits r) 1 Read; Scalar 64] (Some int_bits) [])
         (All [at_most (InputAt 0) 1; at_most (InputAt 1) 1])
         (Congruent (OutputAt 0) (Sum [scaled 2 (InputAt 0); InputAt 1; Number (-1)]) (2 ^ int_bits))
-  | StartFg => start_fg_contract r s
+  | StartFg => start_fg_contract r b
   | StartDe => start_de_contract s
-  | JumpSteps => jump_contract s
-  | UpdateFg => update_fg_contract s
+  | JumpSteps | TallySteps => jump_contract b
+  | UpdateFg => update_fg_contract b
   | UpdateDe => update_de_contract r s
   | LeaveDe => leave_de_contract r s
-  | IsNegative => is_negative_contract s
+  | IsNegative => is_negative_contract b
+  | ReadTally => read_tally_contract r b
+  | SignedUnit => signed_unit_contract
   end.
 
 Definition kernel_signature (r : representation) (how : plan) (k : kernel) : signature :=
@@ -131,7 +138,8 @@ Definition kernel_number (k : kernel) : N :=
   match k with
   | CopyElement => 0 | RootOfUnity => 1 | KeepFlag => 2 | MakeSymbol => 3 | StartFg => 4 | StartDe => 5
   | JumpSteps => 6 | UpdateFg => 7 | UpdateDe => 8 | LeaveDe => 9 | IsNegative => 10
-  | Library o => 11 + operation_number o
+  | TallySteps => 11 | ReadTally => 12 | SignedUnit => 13
+  | Library o => 14 + operation_number o
   end.
 
 Definition same_kernel (a b : kernel) : bool := N.eqb (kernel_number a) (kernel_number b).
@@ -144,15 +152,20 @@ Definition note_kernel (seen : list kernel) (i : invocation) : list kernel :=
 (** Each kernel that the script calls, once. *)
 Definition kernels_of (d : script) : list kernel := fold_left note_kernel (invocations_of d) [].
 
-Definition stages_of (s : safegcd) : list stage := jump_stages (first_run s) (second_run s) (third_run s).
-
-(** The jump kernel is recognized, so it needs no certificate. Every other meets its contract. *)
-Definition check_kernel (r : representation) (how : plan) (k : kernel) (p : program) (cert : certificate) : bool :=
+(** For a kernel that takes divsteps: its stages, and the inputs that they start from. *)
+Definition stages_of (how : plan) (k : kernel) : option (list stage * list N) :=
   match k, how with
-  | JumpSteps, BernsteinYang s =>
-      well_formed p && pairwise Z.eqb (input_widths p) (widths_in (kernel_signature r how k))
-      && performs p (stages_of s) [0; 5; 5 + fg_words s]%N
-  | _, _ => meets p (kernel_contract r how k) cert
+  | JumpSteps, BernsteinYang s => Some (jump_stages (first_run s) (second_run s) (third_run s), [0; 5; 5 + fg_words s]%N)
+  | TallySteps, Hamburg s runs => Some (tally_stages runs, (tally_start runs 0 1 5 (5 + fg_words s))%N)
+  | _, _ => None
+  end.
+
+(** Such a kernel is recognized, so it needs no certificate. Every other meets its contract. *)
+Definition check_kernel (r : representation) (how : plan) (k : kernel) (p : program) (cert : certificate) : bool :=
+  match stages_of how k with
+  | Some (stages, start) =>
+      well_formed p && pairwise Z.eqb (input_widths p) (widths_in (kernel_signature r how k)) && performs p stages start
+  | None => meets p (kernel_contract r how k) cert
   end.
 
 (** The plan suits the field, and its script is in order. *)

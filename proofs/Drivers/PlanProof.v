@@ -3,12 +3,12 @@
 From Coq Require Import ZArith Znumtheory List Bool Lia.
 From Limbsmith Require Import Word.Program Meets.CheckProof Field.Representation Field.Operation.
 From Limbsmith Require Import Drivers.Script Drivers.Pattern Drivers.PatternProof Drivers.Safegcd Drivers.Plan.
-From Limbsmith Require Import Drivers.ScriptProof Drivers.PowerProof Drivers.SafegcdProof.
+From Limbsmith Require Import Drivers.ScriptProof Drivers.PowerProof Drivers.BatchProof Drivers.SafegcdProof Drivers.HamburgProof.
 Import ListNotations.
 Local Open Scope Z_scope.
 
 Lemma same_kernel_eq a b : same_kernel a b = true -> a = b.
-Proof. destruct a as [[] | | | | | | | | | | |], b as [[] | | | | | | | | | | |]; (reflexivity || discriminate). Qed.
+Proof. destruct a as [[] | | | | | | | | | | | | | |], b as [[] | | | | | | | | | | | | | |]; (reflexivity || discriminate). Qed.
 
 Lemma kernels_of_all d i : In i (invocations_of d) -> In (invoked i) (kernels_of d).
 Proof.
@@ -21,8 +21,8 @@ Qed.
 Lemma check_kernel_sound r how programs k cert :
   check_kernel r how k (programs k) cert = true -> works r how (fun k => run (programs k)) k.
 Proof.
-  intros Hcheck inputs. destruct k; try exact (meets_sound _ _ _ Hcheck inputs).
-  destruct how; try exact (meets_sound _ _ _ Hcheck inputs). apply andb_prop in Hcheck as [_ Hperforms]. now apply performs_sound.
+  unfold check_kernel, works. destruct (stages_of how k) as [[stages start] |]; intros Hcheck inputs; [| exact (meets_sound _ _ _ Hcheck inputs)].
+  apply andb_prop in Hcheck as [_ Hperforms]. now apply performs_sound.
 Qed.
 
 Theorem plan_sound r how behaviour : check_plan r how = true -> prime (modulus r) ->
@@ -31,13 +31,15 @@ Proof.
   intros [[Hr Hplan]%andb_prop _]%andb_prop Hprime Hworks.
   assert (Havailable : available r how behaviour (invocations_of (script_of r how))).
   { apply Forall_forall. intros i Hi. now apply Hworks, kernels_of_all. }
-  destruct how as [slots chain | s | slots chain n c | slots chain].
+  destruct how as [slots chain | s | slots chain n c | slots chain | s runs].
   - now apply (fermat_sound _ _ _ Hr Hprime slots chain).
   - apply (bernstein_yang_sound r s behaviour Hr Hplan); [| exact Hprime]. intros k Hk. apply Hworks.
-    pose proof (enough_steps _ _ (is_suitable r s Hplan)) as Hsteps. pose proof (Z.log2_nonneg (modulus r)).
+    pose proof (some_batches _ _ (batched _ _ (is_suitable r s Hplan))) as Hsome.
     unfold script_of, safegcd_script. destruct (batches s); [lia |]. cbn in Hk |- *. tauto.
   - now apply (tonelli_shanks_sound _ _ _ Hr Hprime slots chain n c).
   - now apply (euler_sound _ _ _ Hr Hprime slots chain).
+  - apply andb_prop in Hplan as [Hs Hruns]. apply (hamburg_sound r s runs behaviour Hr Hs Hruns); [| exact Hprime]. intros k Hk. apply Hworks.
+    pose proof (some_batches _ _ Hs) as Hsome. unfold script_of, jacobi_script. destruct (batches s); [lia |]. cbn in Hk |- *. tauto.
 Qed.
 
 Lemma pairwise_in {A B} (test : A -> B -> bool) x xs : forall ys, pairwise test xs ys = true -> In x xs -> exists y, test x y = true.

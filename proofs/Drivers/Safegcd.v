@@ -1,4 +1,4 @@
-(** Inversion by jump divsteps: its parameters, its script, and the contracts of its kernels.
+(** Inversion and the Jacobi symbol by jump divsteps: parameters, scripts, and the kernels' contracts.
 
     Three arrays hold the state. With n words to a number:
     - fg: z, the signs of f and g, the bits last shifted out of each, then f and g modulo 2^(64n);
@@ -9,37 +9,42 @@
     congruences, and leave all reasoning about sizes to [SafegcdProof]. *)
 
 From Coq Require Import ZArith List Bool.
-From Limbsmith Require Import Word.Signature Word.Contract Field.Representation Field.Operation.
+From Limbsmith Require Import Numbers.Jacobi Word.Signature Word.Contract Field.Representation Field.Operation.
 From Limbsmith Require Import Drivers.Script.
 Import ListNotations.
 Local Open Scope Z_scope.
 
+Record batching := Batching { batches : N; batch_steps : Z; fg_words : N }.
+
 Record safegcd := Safegcd {
-  batches : N;
+  batching_of :> batching;
   first_run : Z; second_run : Z; third_run : Z;  (** The steps of a batch. *)
-  fg_words : N;
   de_words : N;
   de_max : Z;
   de_offset : Z;  (** A multiple of p that keeps d and e from going negative. *)
   first_e : Z     (** Cancels every power of two that the result would otherwise carry. *)
 }.
 
-Definition batch_steps (s : safegcd) : Z := first_run s + second_run s + third_run s.
-
-Definition fg_length (s : safegcd) : N := 5 + 2 * fg_words s.
+Definition fg_length (s : batching) : N := 5 + 2 * fg_words s.
 Definition de_length (s : safegcd) : N := 2 + 2 * de_words s.
 
 Definition is_run (n : Z) : bool := (1 <=? n) && (n <=? 20).
 
+(** The batches take g to 0. *)
+Definition is_batching (r : representation) (s : batching) : bool :=
+  let bits := Z.log2 (modulus r) + 1 in
+  let k := batch_steps s in
+  if (word_bits r =? 64) && (bits <=? 1024) && (1 <=? k) && (k <=? 60) && N.leb (batches s) 4096 && N.leb (fg_words s) 64
+  then (9437 * bits + 1 <=? 4096 * (k * Z.of_N (batches s))) && (modulus r <? 2 ^ (64 * Z.of_N (fg_words s)))
+  else false.
+
 Definition is_safegcd (r : representation) (s : safegcd) : bool :=
   let p := modulus r in
-  let bits := Z.log2 p + 1 in
   let k := batch_steps s in
   let b := Z.of_N (batches s) in
-  if (word_bits r =? 64) && (bits <=? 1024) && is_run (first_run s) && is_run (second_run s) && is_run (third_run s)
-     && N.leb (batches s) 4096 && N.leb (fg_words s) 64 && N.leb (de_words s) 64
+  if is_batching r s && is_run (first_run s) && is_run (second_run s) && is_run (third_run s) && N.leb (de_words s) 64
   then
-    (9437 * bits + 1 <=? 4096 * (k * b)) && (p <? 2 ^ (64 * Z.of_N (fg_words s)))
+    (k =? first_run s + second_run s + third_run s)
     && (0 <=? first_e s) && (first_e s <=? de_max s) && (de_max s <? 2 ^ (64 * Z.of_N (de_words s)))
     && (de_offset s mod p =? 0) && (2 ^ k * de_max s <=? de_offset s)
     && (2 ^ k * de_max s + de_offset s + 2 ^ 64 * p <=? 2 ^ 64 * de_max s)
@@ -54,6 +59,15 @@ Definition safegcd_script (r : representation) (s : safegcd) : script :=
      ++ times (batches s) [fills JumpSteps matrix [fg]; fills UpdateFg fg [matrix; fg]; fills UpdateDe de [matrix; de]]
      ++ once [fills LeaveDe root [de]; fills (Library FieldNeg) negated [root]; tests IsNegative [fg]])
     (selects result_slot negated root).
+
+(** The Jacobi symbol needs no d and e. It travels in the word of z, as [Tally] describes. *)
+Definition jacobi_script (r : representation) (s : batching) : script :=
+  let '(fg, matrix, bits) := (2, 3, 4)%N in
+  Script [limb_count r; limb_count r; fg_length s; 5%N; 2%N]
+    (once [fills StartFg fg [operand_slot]]
+     ++ times (batches s) [fills TallySteps matrix [fg]; fills UpdateFg fg [matrix; fg]]
+     ++ once [fills ReadTally bits [fg]; tests (Library FieldIsZero) [operand_slot]])
+    (Invoke SignedUnit None [bits] true).
 
 (** * Contracts *)
 
@@ -70,20 +84,20 @@ Definition at_most (x : expr) (c : Z) : formula := AtMost x (Number c).
 
 Definition words_of (len : N) (a : access) : passing := Array 64 len a.
 
-Definition with_sign (s : safegcd) (low sign : expr) : expr := Sum [low; scaled (- 2 ^ (64 * Z.of_N (fg_words s))) sign].
+Definition with_sign (s : batching) (low sign : expr) : expr := Sum [low; scaled (- 2 ^ (64 * Z.of_N (fg_words s))) sign].
 
 (** The row of the matrix at inputs [i] and [i + 1], applied to x and y. *)
-Definition row_times (s : safegcd) (i : N) (x y : expr) : expr :=
+Definition row_times (s : batching) (i : N) (x y : expr) : expr :=
   let entry := fun i => Sum [InputAt i; Number (- 2 ^ batch_steps s)] in
   Sum [Product [entry i; x]; Product [entry (N.succ i); y]].
 
-Definition entries_bounded (s : safegcd) : list formula :=
+Definition entries_bounded (s : batching) : list formula :=
   map (fun i => at_most (InputAt i) (2 * 2 ^ batch_steps s)) [1; 2; 3; 4]%N.
 
 Definition update_signature (len : N) : signature :=
   Signature [words_of len Write; words_of 5 Read; words_of len Read] None [(0, 2)%N].
 
-Definition start_fg_contract (r : representation) (s : safegcd) : contract :=
+Definition start_fg_contract (r : representation) (s : batching) : contract :=
   let n := fg_words s in
   let g := output_number (5 + n) n in
   Contract (Signature [words_of (fg_length s) Write; element r Read] None []) (first_valid r)
@@ -96,11 +110,11 @@ Definition start_de_contract (s : safegcd) : contract :=
   Contract (Signature [words_of (de_length s) Write] None []) (All [])
     (All [Equal (output_number 2 n) (Number 0); Equal (output_number (2 + n) n) (Number (first_e s))]).
 
-(** The rest of this kernel's meaning is [Jump.jump_stages]. *)
-Definition jump_contract (s : safegcd) : contract :=
+(** The rest of this kernel's meaning is [Jump.jump_stages], or [Tally.tally_stages]. *)
+Definition jump_contract (s : batching) : contract :=
   Contract (Signature [words_of 5 Write; words_of (fg_length s) Read] None []) (All []) (All []).
 
-Definition update_fg_contract (s : safegcd) : contract :=
+Definition update_fg_contract (s : batching) : contract :=
   let n := fg_words s in
   let k := batch_steps s in
   let f := with_sign s (input_number 10 n) (InputAt 6) in
@@ -130,6 +144,19 @@ Definition leave_de_contract (r : representation) (s : safegcd) : contract :=
   Contract (Signature [element r Write; words_of (de_length s) Read] None []) (at_most d (de_max s))
     (valid_with r (result_value r) d).
 
-Definition is_negative_contract (s : safegcd) : contract :=
+Definition is_negative_contract (s : batching) : contract :=
   Contract (Signature [words_of (fg_length s) Read] (Some int_bits) []) (at_most (InputAt 1) 1)
     (Equal (OutputAt 0) (InputAt 1)).
+
+(** Output 1 says that the symbol is -1. The tally starts set, and follows twice the value of the
+    limbs, which is 2^(1 + montgomery_bits) times the element. *)
+Definition read_tally_contract (r : representation) (s : batching) : contract :=
+  let start := if Z.odd (1 + montgomery_bits r) && two_negative (modulus r) then 0 else 2 in
+  Contract (Signature [words_of 2 Write; words_of (fg_length s) Read] None []) (All [])
+    (All [at_most (OutputAt 0) 1; at_most (OutputAt 1) 1;
+          Congruent (Sum [OutputAt 0; scaled 2 (OutputAt 1)]) (Sum [InputAt 0; InputAt 1; Number start]) 4]).
+
+(** 0 if the flag is set, and else -1 to the power of the second word. *)
+Definition signed_unit_contract : contract :=
+  Contract (Signature [words_of 2 Read; Scalar 64] (Some int_bits) []) (All [at_most (InputAt 1) 1; at_most (InputAt 2) 1])
+    (Congruent (OutputAt 0) (Product [Sum [Number 1; scaled (-2) (InputAt 1)]; Sum [Number 1; scaled (-1) (InputAt 2)]]) (2 ^ int_bits)).

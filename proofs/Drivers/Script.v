@@ -13,7 +13,8 @@ Inductive kernel :=
 | Library (o : operation)
 | CopyElement
 | RootOfUnity | KeepFlag | MakeSymbol
-| StartFg | StartDe | JumpSteps | UpdateFg | UpdateDe | LeaveDe | IsNegative.
+| StartFg | StartDe | JumpSteps | UpdateFg | UpdateDe | LeaveDe | IsNegative
+| TallySteps | ReadTally | SignedUnit.
 
 (** An array: the driver's result, its operand, or from 2 on a local. *)
 Definition result_slot : N := 0.

@@ -11,10 +11,9 @@ Local Open Scope Z_scope.
 (** What [check_kernel] establishes. *)
 Definition works (r : representation) (how : plan) (behaviour : kernel -> list Z -> list Z) (k : kernel) : Prop :=
   forall inputs,
-    match k, how with
-    | JumpSteps, BernsteinYang s =>
-        behaviour k inputs = run_stages (stages_of s) (map (fun i => nth (N.to_nat i) inputs 0) [0; 5; 5 + fg_words s]%N)
-    | _, _ => keeps (kernel_contract r how k) inputs (behaviour k inputs)
+    match stages_of how k with
+    | Some (stages, start) => behaviour k inputs = run_stages stages (map (fun i => nth (N.to_nat i) inputs 0) start)
+    | None => keeps (kernel_contract r how k) inputs (behaviour k inputs)
     end.
 
 Lemma run_loops_app behaviour first second s :
@@ -125,7 +124,7 @@ Section Elements.
     destruct flagged, from as [| a [| b [| c rest]]]; cbn [map flat_map new_element new_flag]; try discriminate;
     repeat match goal with |- context [element_in v ?slot] =>
       let H := fresh "Hknown" in destruct (element_in v slot) eqn:H; [apply Helements in H | try discriminate] end;
-    try discriminate; (destruct k as [[] | | | | | | | | | | |]; try discriminate); rewrite ?app_nil_r.
+    try discriminate; (destruct k as [[] | | | | | | | | | | | | | |]; try discriminate); rewrite ?app_nil_r.
 
   Lemma new_element_sound v s i x : shows v s -> works r how behaviour (invoked i) ->
     new_element (invoked i) (map (element_in v) (sources i)) (flag_is v) (takes_flag i) = Some x ->

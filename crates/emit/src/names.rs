@@ -140,7 +140,7 @@ pub fn is_library_name(name: &str, infix: &str) -> bool {
 
 /// The kernels that drivers call.
 const KERNELS: &str = "copy_element root_of_unity keep_flag make_symbol start_fg start_de jump_steps \
-    update_fg update_de leave_de is_negative";
+    update_fg update_de leave_de is_negative tally_steps read_tally signed_unit";
 
 /// Renames the parameters that would shadow one of the `formulas`, which Zig forbids, or a local of
 /// a function that `has_locals`.

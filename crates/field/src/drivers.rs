@@ -19,16 +19,21 @@ use chain::{OPERAND, POWER, power};
 /// Up to this many bits, a power takes less time than setting up and leaving divsteps.
 const FERMAT_BITS: u32 = 32;
 
+/// And up to this many, less than following the Jacobi symbol through them.
+const EULER_BITS: u32 = 64;
+
 /// The plan that a fixed rule picks. The modulus is prime.
 pub fn plan(layout: &Layout, operation: DriverOperation) -> Plan {
     let representation = &layout.representation;
     let p = &representation.modulus;
+    let takes_divsteps = |above| representation.word_bits == 64 && bit_length(p) > above;
     match operation {
-        DriverOperation::Inv if representation.word_bits == 64 && bit_length(p) > FERMAT_BITS => {
+        DriverOperation::Inv if takes_divsteps(FERMAT_BITS) => {
             Plan::BernsteinYang(safegcd::parameters(representation))
         }
         DriverOperation::Inv => fermat(p),
         DriverOperation::Sqrt => tonelli_shanks(p),
+        DriverOperation::Legendre if takes_divsteps(EULER_BITS) => safegcd::jacobi(p),
         DriverOperation::Legendre => {
             let (slots, chain) = power(&(p >> 1), 4);
             Plan::Euler { slots, chain }
@@ -99,8 +104,17 @@ pub fn variants(layout: &Layout, plan: &Plan, role: Role, style: Style) -> Vec<P
             let variants = crate::variants(layout, operation, style).into_iter();
             return variants.map(|variant| variant.program).collect();
         }
-        (_, Plan::BernsteinYang(parameters)) => {
-            return safegcd::variants(layout, parameters, role, style);
+        (Role::SignedUnit, _) => {
+            let [_, is_negative] = [0, 1].map(|_| ir.input(64));
+            let (is_negative, is_zero) = (ir.split(is_negative, 1).0, flag(&mut ir));
+            ir.at(32, |ir| {
+                let twice = ir.add(is_negative, is_negative, ZERO).0;
+                let [unit, kept] = [twice, is_zero].map(|x| ir.sub(Atom::Const(1), x, ZERO).0);
+                vec![ir.mul(unit, kept).0]
+            })
+        }
+        (_, Plan::BernsteinYang(_) | Plan::Hamburg { .. }) => {
+            return safegcd::variants(layout, plan, role, style);
         }
         (Role::CopyElement, _) => input(&mut ir, representation),
         (Role::RootOfUnity, Plan::TonelliShanks { root_of_unity, .. }) => {

@@ -3,7 +3,7 @@
 //! Each representation supplies its arithmetic and two conversions, through [`Arithmetic`]. The
 //! other functions are written once, in terms of those.
 
-mod cost;
+pub(crate) mod cost;
 mod montgomery;
 mod packed;
 pub mod pieces;

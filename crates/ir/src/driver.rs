@@ -7,7 +7,7 @@
 mod jump;
 mod plan;
 
-pub use plan::{Link, Plan, Role, Safegcd, Script};
+pub use plan::{Batching, Link, Plan, Role, Safegcd, Script};
 
 use serde::{Deserialize, Serialize};
 

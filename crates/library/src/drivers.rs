@@ -3,17 +3,24 @@
 //! A driver's machine code holds its own copy of all that it calls, so it is linked again, and
 //! proved again, once the search has improved those.
 
+mod steps;
+
+use std::time::Duration;
+
 use field::{Style, Variant};
 use ir::driver::{Driver, DriverOperation, Plan, Role, Script};
 use ir::{Contract, Program};
-use search::Target;
+use search::{Contender, Cpu, Target};
 use serde::{Deserialize, Serialize};
 use verify::DriverProver;
-use x86::{Image, Routine};
+use x86::{Image, Routine, StepSchedule};
 
 use crate::manifest::{Code, Manifest, Verdict};
 use crate::tune::Job;
 use crate::{Error, Observer, build, languages, plan, prove};
+
+/// The share of a search that goes to the order of the divsteps' instructions.
+const STEPS_SHARE: f64 = 0.04;
 
 /// A function that is a driver.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,6 +48,10 @@ pub(crate) struct Tunable {
 
 /// A kernel's searched routine, for a target.
 pub(crate) type Tuned = (Role, Target, Routine);
+
+/// Picks a schedule, given some to start from and the driver that each would make.
+type Choice<'a> = dyn Fn(Vec<StepSchedule>, &dyn Fn(&StepSchedule) -> Contender) -> Result<StepSchedule, Error>
+    + 'a;
 
 fn unproved(driver: DriverOperation, form: &str, cause: impl ToString) -> Error {
     Error::Unproved {
@@ -96,6 +107,10 @@ impl DriverFunction {
             &self.portable(manifest)?,
         );
         proof.map_err(|cause| unproved(self.name, "word programs", cause))?;
+        self.prove_assembly(manifest, prover)
+    }
+
+    fn prove_assembly(&self, manifest: &Manifest, prover: &DriverProver) -> Result<(), Error> {
         let mut codes = self.assembly.iter();
         codes.try_for_each(|code| {
             self.prove_code(
@@ -112,7 +127,7 @@ impl DriverFunction {
         &self,
         manifest: &Manifest,
         image: &Image,
-        cpu: search::Cpu,
+        cpu: Cpu,
         prover: &DriverProver,
     ) -> Result<(), Error> {
         let (abi, representation) = (
@@ -124,51 +139,75 @@ impl DriverFunction {
         prove::fits(self.name.name(), image, cpu)
     }
 
-    /// Machine code for each target, from the best routine at hand for each kernel.
-    fn link(&self, manifest: &Manifest, tuned: &[Tuned]) -> Result<Vec<Code>, Error> {
+    /// The best routine at hand for each kernel. There is none for one that takes divsteps.
+    fn routines(
+        &self,
+        manifest: &Manifest,
+        script: &Script,
+        target: &Target,
+        tuned: &[Tuned],
+    ) -> Result<Vec<Option<Routine>>, Error> {
+        let routine = |&(role, ref contract): &(Role, Contract)| {
+            let codes = manifest
+                .function_in(role)
+                .into_iter()
+                .flat_map(|function| &function.assembly);
+            let shared = codes
+                .filter(|code| code.target == *target)
+                .map(|code| &code.routine);
+            let searched = tuned
+                .iter()
+                .filter(|(r, t, _)| *r == role && t == target)
+                .map(|tuned| &tuned.2);
+            Ok(Some(match (shared.chain(searched).next(), role) {
+                (Some(routine), _) => routine.clone(),
+                _ if role.takes_divsteps() => return Ok(None),
+                (None, Role::Library(operation)) => {
+                    build::unsearched_code(&manifest.layout, operation, target)?.routine
+                }
+                (None, _) => {
+                    let programs = field::drivers::variants(
+                        &manifest.layout,
+                        &self.plan,
+                        role,
+                        plan::style(target),
+                    );
+                    search::compile(&programs[0], &contract.signature, target)?
+                }
+            }))
+        };
+        script.kernels.iter().map(routine).collect()
+    }
+
+    /// Machine code for each target. `choose` picks a schedule of the divsteps, if there are any.
+    fn link(
+        &self,
+        manifest: &Manifest,
+        tuned: &[Tuned],
+        choose: &Choice,
+    ) -> Result<Vec<Code>, Error> {
         let script = self.script(manifest)?;
         let link = |target: Target| {
-            let kernel = |(role, contract): &(Role, Contract)| {
-                let codes = manifest
-                    .function_in(*role)
-                    .into_iter()
-                    .flat_map(|function| &function.assembly);
-                let shared = codes
-                    .filter(|code| code.target == target)
-                    .map(|code| &code.routine);
-                let searched = tuned
+            let routines = self.routines(manifest, &script, &target, tuned)?;
+            let with = |schedule: &StepSchedule| {
+                let steps = || x86::jump_routine(&self.plan, schedule, target.platform());
+                let kernels = routines
                     .iter()
-                    .filter(|(r, t, _)| r == role && *t == target)
-                    .map(|tuned| &tuned.2);
-                match (shared.chain(searched).next(), role, &self.plan) {
-                    (Some(routine), ..) => Ok(routine.clone()),
-                    (None, Role::JumpSteps, Plan::BernsteinYang(safegcd)) => {
-                        Ok(x86::jump_routine(safegcd, target.abi))
-                    }
-                    (None, Role::Library(operation), _) => {
-                        Ok(build::unsearched_code(&manifest.layout, *operation, &target)?.routine)
-                    }
-                    (None, ..) => {
-                        let programs = field::drivers::variants(
-                            &manifest.layout,
-                            &self.plan,
-                            *role,
-                            plan::style(&target),
-                        );
-                        Ok(search::compile(&programs[0], &contract.signature, &target)?)
-                    }
-                }
+                    .map(|routine| routine.clone().unwrap_or_else(steps));
+                x86::link(&script, &Vec::from_iter(kernels), target.platform())
             };
-            let kernels = script
-                .kernels
-                .iter()
-                .map(kernel)
-                .collect::<Result<Vec<_>, Error>>()?;
-            let routine = x86::link(&script, &kernels, target.abi, target.endbr64);
+            let mut starts = StepSchedule::starts(&self.plan, target.cpu == Cpu::Adx);
+            let schedule = if is_scheduled(self, &target) {
+                choose(starts, &|schedule| {
+                    Contender::new(&with(schedule), &script.signature, target.abi)
+                })?
+            } else {
+                starts.swap_remove(0)
+            };
             Ok(Code {
-                target,
                 algorithm: self.plan.algorithm().into(),
-                routine,
+                routine: with(&schedule),
+                target,
                 search: None,
                 timings: Vec::new(),
                 fusion: None,
@@ -199,7 +238,7 @@ impl DriverFunction {
             };
             driver.kernels.push((role, program));
         }
-        driver.assembly = driver.link(manifest, &[])?;
+        driver.assembly = driver.link(manifest, &[], &|mut starts, _| Ok(starts.swap_remove(0)))?;
         Ok(driver)
     }
 }
@@ -218,9 +257,9 @@ pub(crate) fn unsearched(
     drivers.into_iter().collect()
 }
 
-/// The kernels that inversion spends its time in, besides the divsteps themselves.
+/// The kernels that apply a batch's matrix. Drivers that call one of them share it.
 pub(crate) fn tunable(manifest: &Manifest) -> Result<Vec<Tunable>, Error> {
-    let mut tunable = Vec::new();
+    let mut tunable: Vec<Tunable> = Vec::new();
     for driver in &manifest.drivers {
         let kernels = driver.script(manifest)?.kernels;
         let hot = kernels
@@ -231,6 +270,12 @@ pub(crate) fn tunable(manifest: &Manifest) -> Result<Vec<Tunable>, Error> {
             .iter()
             .filter(|code| search::host_runs(&code.target));
         for (code, (role, contract)) in itertools::iproduct!(codes, hot) {
+            if tunable
+                .iter()
+                .any(|known| known.role == *role && known.job.target == code.target)
+            {
+                continue;
+            }
             let programs = field::drivers::variants(
                 &manifest.layout,
                 &driver.plan,
@@ -261,27 +306,55 @@ pub(crate) fn tunable(manifest: &Manifest) -> Result<Vec<Tunable>, Error> {
     Ok(tunable)
 }
 
-/// The drivers, linked with the library's present functions and these kernels, and proved.
+/// Whether the search can time a schedule of this driver's divsteps.
+fn is_scheduled(driver: &DriverFunction, target: &Target) -> bool {
+    driver.plan.batching().is_some() && search::host_runs(target)
+}
+
+fn scheduled_count(manifest: &Manifest) -> usize {
+    let pairs = itertools::iproduct!(&manifest.drivers, targets(&manifest.arguments));
+    pairs
+        .filter(|(driver, target)| is_scheduled(driver, target))
+        .count()
+}
+
+/// The share of the search that [`relinked`] takes.
+pub(crate) fn share(manifest: &Manifest) -> f64 {
+    if scheduled_count(manifest) == 0 {
+        0.0
+    } else {
+        STEPS_SHARE
+    }
+}
+
+/// The drivers, linked with the library's present functions and these kernels, and proved. It first
+/// searches the schedules of their divsteps, for `time` in all.
 pub(crate) fn relinked(
     manifest: &Manifest,
     tuned: &[Tuned],
+    (time, seed): (Duration, u64),
     observer: &dyn Observer,
 ) -> Result<Vec<DriverFunction>, Error> {
-    let prover = DriverProver::default();
-    let drivers = prove::each(&manifest.drivers, observer, |driver| {
-        let assembly = driver.link(manifest, tuned)?;
-        for code in &assembly {
-            driver.prove_code(
-                manifest,
-                &Image::from(&code.routine),
-                code.target.cpu,
-                &prover,
-            )?;
-        }
+    let each = time / scheduled_count(manifest).max(1) as u32;
+    let relink = |driver: &DriverFunction| {
+        let assembly = driver.link(manifest, tuned, &|starts, driver| {
+            steps::fastest(starts, driver, (each, seed), observer)
+        })?;
         Ok(DriverFunction {
             assembly,
             ..driver.clone()
         })
+    };
+    // No proof runs while schedules are timed.
+    let drivers = manifest
+        .drivers
+        .iter()
+        .map(relink)
+        .collect::<Result<Vec<_>, Error>>()?;
+    let prover = DriverProver::default();
+    let proofs = prove::each(&drivers, observer, |driver| {
+        driver.prove_assembly(manifest, &prover)
     });
-    drivers.into_iter().collect()
+    proofs.into_iter().collect::<Result<(), _>>()?;
+    Ok(drivers)
 }

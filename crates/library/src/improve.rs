@@ -64,7 +64,8 @@ pub(crate) fn improve(
         };
         verify::prove_routine(&finalist.routine, jobs[index].target.abi, claim).map(drop)
     };
-    let later = formulas::share(manifest);
+    let steps_share = drivers::share(manifest);
+    let later = formulas::share(manifest) + steps_share;
     let mut winners = tuner
         .run_part(&jobs, (1.0 - later, later), prove)?
         .into_iter();
@@ -79,7 +80,8 @@ pub(crate) fn improve(
     let tuned = kernels.into_iter().zip(winners);
     let tuned = tuned
         .filter_map(|(kernel, winner)| Some((kernel.role, kernel.job.target, winner?.routine)));
-    match drivers::relinked(manifest, &tuned.collect::<Vec<_>>(), observer) {
+    let steps = tuner.time_and_seed(steps_share);
+    match drivers::relinked(manifest, &tuned.collect::<Vec<_>>(), steps, observer) {
         Ok(drivers) => manifest.drivers = drivers,
         Err(error) => observer.notify(Event::Warning(&format!(
             "inv, sqrt and legendre keep their unsearched code: {}",

@@ -169,6 +169,15 @@ impl<'a> Tuner<'a> {
         self.search.objective
     }
 
+    /// This share of the budget as a time, and the seed, for a search that keeps no state.
+    pub(crate) fn time_and_seed(&self, share: f64) -> (Duration, u64) {
+        const PER_CANDIDATE: Duration = Duration::from_micros(100);
+        const LONGEST: Duration = Duration::from_secs(20);
+        let counted = PER_CANDIDATE.mul_f64(self.search.evals.unwrap_or(0) as f64);
+        let time = self.search.time().unwrap_or(counted).mul_f64(share);
+        (time.min(LONGEST), self.search.seed)
+    }
+
     /// Picks one of `count` options, or repeats the pick of the run that this one resumes.
     pub fn decide_once(
         &mut self,

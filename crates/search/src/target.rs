@@ -71,6 +71,16 @@ impl Default for Target {
 const FEWEST_REGISTERS: u32 = 9;
 
 impl Target {
+    /// What it asks of a driver's own code.
+    pub fn platform(&self) -> x86::Platform {
+        x86::Platform {
+            abi: self.abi,
+            frame_pointer: self.frame_pointer,
+            wipe: self.wipe,
+            endbr64: self.endbr64,
+        }
+    }
+
     pub(crate) fn has_adx(&self) -> bool {
         self.cpu == Cpu::Adx
     }

@@ -65,9 +65,9 @@ impl DriverProver {
         let mut programs = Vec::new();
         let mut certificates = Vec::new();
         for ((role, contract), kernel) in script.kernels.iter().zip(&driver.kernels) {
-            certificates.push(match role {
-                Role::JumpSteps => no_certificate(),
-                _ => self.solve(*role, &kernel.program, contract)?,
+            certificates.push(match role.takes_divsteps() {
+                true => no_certificate(),
+                false => self.solve(*role, &kernel.program, contract)?,
             });
             programs.push((*role, kernel.program.clone()));
         }
@@ -86,10 +86,23 @@ impl DriverProver {
         plan: &Plan,
     ) -> Result<Proved, DriverFailure> {
         let script = Script::of(representation, plan).ok_or(DriverFailure::Plan)?;
-        if !code.spells_script(abi, representation, plan) {
-            return Err(DriverFailure::Script);
-        }
-        let lifted = code.lift_kernels(abi, representation, plan, &script);
+        // The checker reads the loops too. They are read apart only to say what went wrong.
+        let proof = self.prove_kernels(code, abi, representation, plan, &script);
+        proof.map_err(|why| match code.spells_script(abi, representation, plan) {
+            true => why,
+            false => DriverFailure::Script,
+        })
+    }
+
+    fn prove_kernels(
+        &self,
+        code: &Decoded,
+        abi: Abi,
+        representation: &Representation,
+        plan: &Plan,
+        script: &Script,
+    ) -> Result<Proved, DriverFailure> {
+        let lifted = code.lift_kernels(abi, representation, plan, script);
         let mut certificates = Vec::new();
         for (&(role, ref contract), program) in script.kernels.iter().zip(lifted) {
             certificates.push(match program {
@@ -126,7 +139,7 @@ impl DriverProver {
     }
 }
 
-/// Holds the place of the jump kernel, which the checker recognizes without help.
+/// Holds the place of a kernel that takes divsteps, which the checker recognizes without help.
 fn no_certificate() -> Certificate {
     Certificate {
         definitions: Vec::new(),

@@ -9,7 +9,8 @@ use std::process::{Command, Stdio};
 use std::{fs, io};
 
 use ir::certificate::Certificate;
-use ir::{Program, ToKernel};
+use ir::driver::{Plan, Role};
+use ir::{Program, Representation, ToKernel};
 use kernel::{Term, with_stack};
 use tempfile::TempDir;
 use x86::{Abi, Claim, Decoded};
@@ -100,6 +101,36 @@ impl Replayer {
             };
             let (program, certificate) = (program.to_kernel().to_coq(), certificate.to_kernel().to_coq());
             format!("match {contract} with Some c => Limbsmith.Meets.Check.meets {program} c {certificate} | None => false end")
+        }))
+    }
+
+    /// Has Coq compute that `Linkage.check_driver_code` accepts a driver's code.
+    pub fn replay_driver_code(
+        &self,
+        code: &Decoded,
+        abi: Abi,
+        (representation, plan): (&Representation, &Plan),
+        certificates: &[Certificate],
+    ) -> Result<(), Error> {
+        self.confirm(&with_stack(|| {
+            let (abi, image) = (abi.to_kernel().to_coq(), code.to_kernel().to_coq());
+            let (representation, plan) = (representation.to_kernel().to_coq(), plan.to_kernel().to_coq());
+            let certificates = certificates.to_kernel().to_coq();
+            format!("if Limbsmith.Drivers.Linkage.check_driver_code {abi} {image} {representation} {plan} {certificates} then true else false")
+        }))
+    }
+
+    /// Has Coq compute that `Plan.check_driver` accepts a driver's word programs.
+    pub fn replay_driver(
+        &self,
+        (representation, plan): (&Representation, &Plan),
+        programs: &[(Role, Program)],
+        certificates: &[Certificate],
+    ) -> Result<(), Error> {
+        self.confirm(&with_stack(|| {
+            let (representation, plan) = (representation.to_kernel().to_coq(), plan.to_kernel().to_coq());
+            let (programs, certificates) = (programs.to_kernel().to_coq(), certificates.to_kernel().to_coq());
+            format!("Limbsmith.Drivers.Plan.check_driver {representation} {plan} {programs} {certificates}")
         }))
     }
 

@@ -14,7 +14,7 @@ mod routine;
 pub use binary::{Binary, Function, LoadError, Name, Program, Slot, read_or_assemble};
 pub use check::{Claim, Footprint, Obligation};
 pub use decode::Decoded;
-pub use driver::{jump_routine, link};
+pub use driver::{Platform, StepSchedule, jump_routine, link};
 pub use image::{Image, Segment};
 pub use refusal::{Dependence, Reason, Refusal, Register, Site};
 pub use routine::{Abi, Routine};

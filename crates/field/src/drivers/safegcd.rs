@@ -1,28 +1,65 @@
-//! The constants and kernels of Bernstein and Yang's inversion. Their layouts and contracts are in
-//! `proofs/Drivers/Safegcd.v`.
+//! The constants and kernels of Bernstein and Yang's inversion and of Hamburg's Jacobi symbol.
+//! Their layouts and contracts are in `proofs/Drivers/Safegcd.v`.
 //!
 //! A matrix entry u arrives as u′ = u + 2^k, which is positive. So every product is unsigned:
 //! u·x + v·y = u′·x + v′·y − 2^k·(x + y), and both rows share the last term.
 
 use dashu_int::UBig;
-use ir::driver::{Role, Safegcd};
+use ir::driver::{Batching, Plan, Role, Safegcd};
 use ir::{Atom, Builder, Program, Representation};
 
 use crate::multiword::{
-    Chains, Int, ZERO, bit_length, bits_of, inverse_power_of_two, power_of_two,
+    Chains, Int, Scaling, ZERO, bit_length, bits_of, inverse_power_of_two, power_of_two,
 };
+use crate::templates::cost::cost;
 use crate::templates::{input, reduced_value, with_value};
 use crate::{Layout, Style};
 
 /// Three runs of 20 steps.
 const LONGEST_BATCH: u32 = 60;
 
+/// A run needs 20 bits of the batch's words that are still right, so none starts later than this.
+const LATEST_RUN: u32 = 44;
+
 /// The fewest batches that reach the proved number of steps, each as short as it can be.
-pub fn parameters(representation: &Representation) -> Safegcd {
-    let p = &representation.modulus;
+fn batching(p: &UBig) -> Batching {
     let steps = 9437 * bit_length(p) / 4096 + 1;
     let batches = steps.div_ceil(LONGEST_BATCH);
-    let k = steps.div_ceil(batches);
+    Batching {
+        batches,
+        steps: steps.div_ceil(batches),
+        fg_words: bit_length(p).div_ceil(64) as usize,
+    }
+}
+
+fn thirds(steps: u32) -> [u32; 3] {
+    [steps.div_ceil(3), (steps + 1) / 3, steps / 3]
+}
+
+/// The plan of the Jacobi symbol. Its batches are those of the inversion, so the two share kernels.
+pub fn jacobi(p: &UBig) -> Plan {
+    let Batching {
+        batches,
+        steps,
+        fg_words,
+    } = batching(p);
+    let early = (3 * steps / 4).min(LATEST_RUN);
+    let [first, second, third] = thirds(early);
+    Plan::Hamburg {
+        batches,
+        runs: [first, second, third, steps - early],
+        fg_words,
+    }
+}
+
+/// The constants of the inversion.
+pub fn parameters(representation: &Representation) -> Safegcd {
+    let p = &representation.modulus;
+    let Batching {
+        batches,
+        steps: k,
+        fg_words,
+    } = batching(p);
     // An update gives at most (2^k·max + offset)/2^64 + p, which is 3/16 of this, plus p.
     let de_max = p + (p >> 2);
     let de_offset = ((&de_max << (k as usize + 1)) / p + 1u8) * p;
@@ -30,8 +67,8 @@ pub fn parameters(representation: &Representation) -> Safegcd {
     let exponent = 2 * representation.montgomery_bits + (64 - k) * batches;
     Safegcd {
         batches,
-        runs: [k.div_ceil(3), (k + 1) / 3, k / 3],
-        fg_words: bit_length(p).div_ceil(64) as usize,
+        runs: thirds(k),
+        fg_words,
         de_words: bit_length(&de_max).div_ceil(64) as usize,
         de_max,
         de_offset,
@@ -39,43 +76,71 @@ pub fn parameters(representation: &Representation) -> Safegcd {
     }
 }
 
-/// Programs for a kernel.
-pub fn variants(layout: &Layout, plan: &Safegcd, role: Role, style: Style) -> Vec<Program> {
+/// Programs for a kernel of a plan that takes divsteps.
+pub fn variants(layout: &Layout, plan: &Plan, role: Role, style: Style) -> Vec<Program> {
     let p = &layout.representation.modulus;
-    let build = |outputs: &dyn Fn(&mut Builder) -> Vec<Atom>| {
-        let mut ir = Builder::new(64);
-        let outputs = outputs(&mut ir);
-        ir.finish(outputs)
-    };
+    let batching = plan.batching().expect("the plan takes divsteps");
     let chains = style.chains().iter();
-    match role {
-        Role::JumpSteps => vec![plan.jump_program()],
-        Role::UpdateFg => chains
-            .map(|&how| build(&|ir| update_fg(ir, plan, how)))
+    match (role, plan) {
+        (Role::JumpSteps | Role::TallySteps, _) => Vec::from_iter(plan.divsteps_program(role)),
+        (Role::UpdateFg, _) => chains
+            .map(|&how| build(|ir| update_fg(ir, batching, how)))
             .collect(),
-        Role::UpdateDe => chains
-            .map(|&how| build(&|ir| update_de(ir, plan, p, how)))
-            .collect(),
-        Role::StartFg => vec![build(&|ir| {
+        (Role::StartFg, _) => vec![build(|ir| {
             let a = input(ir, &layout.representation);
             let (f, g) = (Int::constant(ir, p), reduced_value(ir, layout, &a, style));
             let head = vec![Atom::Const(u64::MAX), ZERO, ZERO, ZERO, ZERO];
-            [head, f.padded(plan.fg_words), g.padded(plan.fg_words)].concat()
+            [
+                head,
+                f.padded(batching.fg_words),
+                g.padded(batching.fg_words),
+            ]
+            .concat()
         })],
-        Role::StartDe => vec![build(&|ir| {
+        (Role::IsNegative, _) => vec![build(|ir| {
+            let fg = words(ir, batching.fg_length());
+            vec![ir.split(fg[1], 1).0]
+        })],
+        (Role::ReadTally, _) => vec![build(|ir| read_tally(ir, &layout.representation, batching))],
+        (Role::UpdateDe, Plan::BernsteinYang(plan)) => chains
+            .map(|&how| {
+                let scalings = Scaling::choices(p, 64, how).into_iter();
+                let programs = scalings.map(|how| build(|ir| update_de(ir, plan, p, how)));
+                programs
+                    .min_by_key(cost)
+                    .expect("the plain scaling is always a choice")
+            })
+            .collect(),
+        (Role::StartDe, Plan::BernsteinYang(plan)) => vec![build(|ir| {
             let e = Int::constant(ir, &plan.first_e);
             [vec![ZERO; 2 + plan.de_words], e.padded(plan.de_words)].concat()
         })],
-        Role::LeaveDe => vec![build(&|ir| {
+        (Role::LeaveDe, Plan::BernsteinYang(plan)) => vec![build(|ir| {
             let [d, _] = input_de(ir, plan);
             with_value(ir, layout, d, style)
         })],
-        Role::IsNegative => vec![build(&|ir| {
-            let fg = words(ir, plan.fg_length());
-            vec![ir.split(fg[1], 1).0]
-        })],
-        _ => panic!("Bernstein-Yang does not call {}", role.name()),
+        _ => panic!("{} does not call {}", plan.algorithm(), role.name()),
     }
+}
+
+fn build(outputs: impl FnOnce(&mut Builder) -> Vec<Atom>) -> Program {
+    let mut ir = Builder::new(64);
+    let outputs = outputs(&mut ir);
+    ir.finish(outputs)
+}
+
+/// The two low bits of the word of z plus the sign of f, once the symbol of the powers of two that
+/// the limbs and the tally carry is taken out.
+fn read_tally(ir: &mut Builder, representation: &Representation, batching: Batching) -> Vec<Atom> {
+    let fg = words(ir, batching.fg_length());
+    let two_is_square = matches!(bits_of(&representation.modulus, 0, 3), 1 | 7);
+    let twos_are_square = two_is_square || representation.montgomery_bits % 2 == 1;
+    let sum = ir.add(fg[0], fg[1], ZERO).0;
+    let sum = ir
+        .add(sum, Atom::Const(2 * u64::from(twos_are_square)), ZERO)
+        .0;
+    let (low, rest) = ir.split(sum, 1);
+    vec![low, ir.split(rest, 1).0]
 }
 
 fn words(ir: &mut Builder, count: usize) -> Vec<Atom> {
@@ -83,11 +148,11 @@ fn words(ir: &mut Builder, count: usize) -> Vec<Atom> {
 }
 
 /// Declares z and the two rows as the next inputs.
-fn input_matrix(ir: &mut Builder, plan: &Safegcd) -> (Atom, [[Atom; 2]; 2]) {
+fn input_matrix(ir: &mut Builder, k: u32) -> (Atom, [[Atom; 2]; 2]) {
     let z = ir.input(64);
     let mut entry = |_| {
         let word = ir.input(64);
-        ir.assume_at_most(word, 2 << plan.batch_steps())
+        ir.assume_at_most(word, 2 << k)
     };
     (z, [[0, 1].map(&mut entry), [2, 3].map(&mut entry)])
 }
@@ -101,9 +166,9 @@ fn input_de(ir: &mut Builder, plan: &Safegcd) -> [Int; 2] {
 }
 
 /// f, g = (u·f + v·g)/2^k, (q·f + r·g)/2^k, in two's complement with one bit above the words.
-fn update_fg(ir: &mut Builder, plan: &Safegcd, how: Chains) -> Vec<Atom> {
-    let (k, n) = (plan.batch_steps(), plan.fg_words);
-    let (z, rows) = input_matrix(ir, plan);
+fn update_fg(ir: &mut Builder, batching: Batching, how: Chains) -> Vec<Atom> {
+    let (k, n) = (batching.steps, batching.fg_words);
+    let (z, rows) = input_matrix(ir, k);
     let head = words(ir, 5);
     let signs = [head[1], head[2]].map(|sign| ir.assume_at_most(sign, 1));
     let [f, g] = [0, 1].map(|_| {
@@ -144,20 +209,20 @@ fn update_fg(ir: &mut Builder, plan: &Safegcd, how: Chains) -> Vec<Atom> {
 }
 
 /// d, e = (u·d + v·e)/2^64, (q·d + r·e)/2^64 modulo p, by one round of Montgomery reduction.
-fn update_de(ir: &mut Builder, plan: &Safegcd, p: &UBig, how: Chains) -> Vec<Atom> {
-    let (_, rows) = input_matrix(ir, plan);
+fn update_de(ir: &mut Builder, plan: &Safegcd, p: &UBig, how: Scaling) -> Vec<Atom> {
+    let k = plan.batching().steps;
+    let (_, rows) = input_matrix(ir, k);
     let [d, e] = input_de(ir, plan);
-    let bias = d.plus(ir, &e, 0).shifted_left(ir, plan.batch_steps());
+    let bias = d.plus(ir, &e, 0).shifted_left(ir, k);
     let start = Int::constant(ir, &plan.de_offset).minus(ir, &bias, 0);
     // 2^64·(2^−64 mod p) is one more than p times −1/p mod 2^64.
     let negated_inverse = bits_of(&((inverse_power_of_two(64, p) << 64) / p), 0, 64);
-    let modulus = Int::constant(ir, p);
     let [d, e] = rows.map(|[u, v]| {
         let total = start
-            .plus_row(ir, u, &d, 0, how)
-            .plus_row(ir, v, &e, 0, how);
+            .plus_row(ir, u, &d, 0, how.chains)
+            .plus_row(ir, v, &e, 0, how.chains);
         let multiple = ir.mul(total.word(0), Atom::Const(negated_inverse)).0;
-        let total = total.plus_row(ir, multiple, &modulus, 0, how);
+        let total = total.plus_multiple(ir, &Int::from_word(ir, multiple), p, 0, how);
         (
             multiple,
             (1..=plan.de_words).map(|i| total.word(i)).collect(),

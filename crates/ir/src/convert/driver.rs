@@ -3,7 +3,7 @@
 use kernel::{chain, plan, safegcd, script};
 
 use super::{FromKernel, ToKernel, mirror};
-use crate::driver::{Link, Plan, Role, Safegcd};
+use crate::driver::{Batching, Link, Plan, Role, Safegcd};
 
 mirror!(Link = chain::Link {
     Copied = Copied(slot, source),
@@ -25,18 +25,32 @@ mirror!(Role = script::Kernel {
     UpdateDe = UpdateDe,
     LeaveDe = LeaveDe,
     IsNegative = IsNegative,
+    TallySteps = TallySteps,
+    ReadTally = ReadTally,
+    SignedUnit = SignedUnit,
 });
+
+impl ToKernel for Batching {
+    type Kernel = safegcd::Batching;
+
+    fn to_kernel(&self) -> safegcd::Batching {
+        safegcd::Batching {
+            batches: self.batches.to_kernel(),
+            batch_steps: self.steps.to_kernel(),
+            fg_words: self.fg_words.to_kernel(),
+        }
+    }
+}
 
 impl ToKernel for Safegcd {
     type Kernel = safegcd::Safegcd;
 
     fn to_kernel(&self) -> safegcd::Safegcd {
         safegcd::Safegcd {
-            batches: self.batches.to_kernel(),
+            batching_of: self.batching().to_kernel(),
             first_run: self.runs[0].to_kernel(),
             second_run: self.runs[1].to_kernel(),
             third_run: self.runs[2].to_kernel(),
-            fg_words: self.fg_words.to_kernel(),
             de_words: self.de_words.to_kernel(),
             de_max: self.de_max.to_kernel(),
             de_offset: self.de_offset.to_kernel(),
@@ -66,6 +80,14 @@ impl ToKernel for Plan {
                 root_of_unity.to_kernel(),
             ),
             Plan::Euler { slots, chain } => plan::Plan::Euler(slots.to_kernel(), chain.to_kernel()),
+            Plan::Hamburg {
+                batches,
+                runs,
+                fg_words,
+            } => {
+                let batching = Batching::of(*batches, runs, *fg_words);
+                plan::Plan::Hamburg(batching.to_kernel(), runs[..].to_kernel())
+            }
         }
     }
 }

@@ -5,36 +5,28 @@ use std::collections::HashMap;
 use kernel::pattern::{self, Pattern};
 use kernel::with_stack;
 
-use super::Safegcd;
+use super::{Plan, Role};
 use crate::{Atom, FromKernel, Op, Program, Statement, ToKernel};
 
-impl Safegcd {
-    /// The length of the array that holds f and g.
-    pub fn fg_length(&self) -> usize {
-        5 + 2 * self.fg_words
-    }
-
-    /// Where that array holds z, and the low words of f and g.
-    pub fn jump_inputs(&self) -> [usize; 3] {
-        [0, 5, 5 + self.fg_words]
-    }
-
-    /// The kernel [`super::Role::JumpSteps`]. The checker accepts these statements in any order.
-    pub fn jump_program(&self) -> Program {
+impl Plan {
+    /// The kernel in this role, if the plan has it [take divsteps](Role::takes_divsteps). The
+    /// checker accepts these statements in any order.
+    pub fn divsteps_program(&self, role: Role) -> Option<Program> {
         with_stack(|| {
+            let (stages, start) = kernel::plan::stages_of(&self.to_kernel(), &role.to_kernel())?;
             let mut spelling = Spelling::default();
-            let mut stack = self.jump_inputs().map(|i| Atom::Input(i as u32)).to_vec();
-            for stage in kernel::plan::stages_of(&self.to_kernel()).iter() {
+            let mut stack = Vec::from_iter(start.iter().map(u32::from_kernel).map(Atom::Input));
+            for stage in stages.iter() {
                 let produced = stage.produced.iter();
                 let produced: Vec<Atom> =
                     produced.map(|word| spelling.atom(word, &stack)).collect();
                 stack.splice(..usize::from_kernel(&stage.consumed), produced);
             }
-            Program {
-                inputs: vec![64; self.fg_length()],
+            Some(Program {
+                inputs: vec![64; self.batching()?.fg_length()],
                 statements: spelling.statements,
                 outputs: stack,
-            }
+            })
         })
     }
 }

@@ -23,6 +23,17 @@ pub enum Link {
     SquaredAgain(u32, u32),
 }
 
+/// How divsteps are taken in batches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Batching {
+    /// How often a matrix is computed and applied.
+    pub batches: u32,
+    /// The steps of a batch.
+    pub steps: u32,
+    /// The words of f and of g, without the sign.
+    pub fg_words: usize,
+}
+
 /// The parameters of inversion by jump divsteps.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Safegcd {
@@ -73,6 +84,15 @@ pub enum Plan {
         /// The power.
         chain: Vec<Link>,
     },
+    /// The Legendre symbol as a Jacobi symbol, followed through jump divsteps.
+    Hamburg {
+        /// How often a matrix is computed and applied.
+        batches: u32,
+        /// The steps of a batch, in runs of 1 to 18. The last starts after at most 44.
+        runs: [u32; 4],
+        /// The words of f and of g, without the sign.
+        fg_words: usize,
+    },
 }
 
 /// What a kernel is for.
@@ -103,6 +123,12 @@ pub enum Role {
     LeaveDe,
     /// Returns the sign of f.
     IsNegative,
+    /// As [`Role::JumpSteps`], and notes how the steps change the Jacobi symbol.
+    TallySteps,
+    /// Gives the bit that says whether the symbol is −1.
+    ReadTally,
+    /// Returns 0 if the flag is set, and else 1 or −1 by that bit.
+    SignedUnit,
 }
 
 /// A driver without its kernels' code.
@@ -118,14 +144,36 @@ pub struct Script {
     pub body: Vec<Loop>,
 }
 
+impl Batching {
+    /// The runs may come from a file. If their sum is too large, the checker refuses it.
+    pub(crate) fn of(batches: u32, runs: &[u32], fg_words: usize) -> Batching {
+        let steps = runs.iter().copied().fold(0, u32::saturating_add);
+        Batching {
+            batches,
+            steps,
+            fg_words,
+        }
+    }
+
+    /// The length of the array that holds f and g.
+    pub fn fg_length(self) -> usize {
+        5 + 2 * self.fg_words
+    }
+}
+
 impl Safegcd {
-    /// The steps of one batch.
-    pub fn batch_steps(&self) -> u32 {
-        self.runs.iter().sum()
+    /// Its batches.
+    pub fn batching(&self) -> Batching {
+        Batching::of(self.batches, &self.runs, self.fg_words)
     }
 }
 
 impl Role {
+    /// Whether the checker recognizes the kernel by its operations, and wants no certificate.
+    pub fn takes_divsteps(self) -> bool {
+        matches!(self, Role::JumpSteps | Role::TallySteps)
+    }
+
     /// The kernel's name.
     pub fn name(self) -> &'static str {
         match self {
@@ -141,6 +189,9 @@ impl Role {
             Role::UpdateDe => "update_de",
             Role::LeaveDe => "leave_de",
             Role::IsNegative => "is_negative",
+            Role::TallySteps => "tally_steps",
+            Role::ReadTally => "read_tally",
+            Role::SignedUnit => "signed_unit",
         }
     }
 }
@@ -151,7 +202,7 @@ impl Plan {
         match self {
             Plan::Fermat { .. } | Plan::BernsteinYang(_) => DriverOperation::Inv,
             Plan::TonelliShanks { .. } => DriverOperation::Sqrt,
-            Plan::Euler { .. } => DriverOperation::Legendre,
+            Plan::Euler { .. } | Plan::Hamburg { .. } => DriverOperation::Legendre,
         }
     }
 
@@ -162,6 +213,20 @@ impl Plan {
             Plan::BernsteinYang(_) => "Bernstein-Yang",
             Plan::TonelliShanks { .. } => "Tonelli-Shanks",
             Plan::Euler { .. } => "Euler",
+            Plan::Hamburg { .. } => "Hamburg",
+        }
+    }
+
+    /// Its batches, if it takes divsteps.
+    pub fn batching(&self) -> Option<Batching> {
+        match self {
+            Plan::BernsteinYang(safegcd) => Some(safegcd.batching()),
+            Plan::Hamburg {
+                batches,
+                runs,
+                fg_words,
+            } => Some(Batching::of(*batches, runs, *fg_words)),
+            _ => None,
         }
     }
 

@@ -2,6 +2,29 @@
 
 use crate::prelude::*;
 
+pub fn after_wiping(text: &instruction::Image, needed: &List<Int>, d: &script::Script, fuel: &Int, offset: &Int) -> Int {
+  let mut text = text;
+  let mut needed = needed;
+  let mut d = d;
+  let mut fuel = Clone::clone(fuel);
+  let mut offset = Clone::clone(offset);
+  loop {
+    let __next = match Int::as_nat(&fuel) {
+      None => return Clone::clone(&offset),
+      Some(fuel__) => match (step::fetch(text, &offset)) {
+        Some(p) => match (p) {
+          (i, next) => match (linkage::wipes(needed, d, &i)) {
+            true => (text, needed, d, fuel__, next, ),
+            false => return Clone::clone(&offset),
+          },
+        },
+        None => return Clone::clone(&offset),
+      },
+    };
+    (text, needed, d, fuel, offset, ) = __next;
+  }
+}
+
 pub fn argument_register(abi: &call::Convention, i: &Int) -> Int {
   list::nth(i, (match abi { call::Convention { argument_registers: argument_registers, preserved: _, shadow_space: _, red_zone: _ } => argument_registers }), &instruction::rax())
 }
@@ -19,7 +42,7 @@ pub fn check_driver_code(abi: &call::Convention, text: &instruction::Image, r: &
       {
         let entries = linkage::kernel_entries(text, &d);
         match (match (Int::ltb(&linkage::frame_size(&d), &Int::pow(&Int::small(2), &Int::small(31)))) {
-          true => linkage::spells_script(abi, text, &plan::has_result(&plan::operation_of(how)), &d, &entries),
+          true => linkage::spells_script(abi, text, &plan::operation_of(how), &d, &entries),
           false => false,
         }) {
           true => match (linkage::check_kernels(abi, text, &entries, r, how, &plan::kernels_of(&d), certificates)) {
@@ -67,6 +90,13 @@ pub fn check_kernels(abi: &call::Convention, text: &instruction::Image, entries:
   }
 }
 
+pub fn close_frame(frame_pointer: &bool, d: &script::Script) -> List<instruction::Instruction> {
+  match (frame_pointer) {
+    true => List::cons(instruction::Instruction::Binary(instruction::Binary::ADD, Int::small(64), instruction::Operand::Gpr(instruction::rsp()), instruction::Operand::Immediate(Int::sub(&linkage::frame_size(d), &Int::small(8)))), List::cons(instruction::Instruction::POP(instruction::rbp()), List::new())),
+    false => List::cons(instruction::Instruction::Binary(instruction::Binary::ADD, Int::small(64), instruction::Operand::Gpr(instruction::rsp()), instruction::Operand::Immediate(linkage::frame_size(d))), List::new()),
+  }
+}
+
 pub fn counter_offset() -> Int {
   Int::small(48)
 }
@@ -104,10 +134,6 @@ pub fn entries_from(text: &instruction::Image, fuel: &Int, offset: &Int, calls: 
   }
 }
 
-pub fn epilogue(d: &script::Script) -> List<instruction::Instruction> {
-  List::cons(instruction::Instruction::MOV(Int::small(32), instruction::Operand::Gpr(instruction::rax()), instruction::Operand::Memory(linkage::in_frame(&linkage::flag_offset()))), List::cons(instruction::Instruction::Binary(instruction::Binary::ADD, Int::small(64), instruction::Operand::Gpr(instruction::rsp()), instruction::Operand::Immediate(linkage::frame_size(d))), List::cons(instruction::Instruction::RET, List::new())))
-}
-
 pub fn flag_offset() -> Int {
   Int::small(56)
 }
@@ -140,6 +166,13 @@ pub fn invocation_code(abi: &call::Convention, d: &script::Script, entries: &Lis
     Some(_) => List::new(),
     None => List::cons(instruction::Instruction::MOV(Int::small(32), instruction::Operand::Memory(linkage::in_frame(&linkage::flag_offset())), instruction::Operand::Gpr(instruction::rax())), List::new()),
   }))
+}
+
+pub fn is_among(r: &Int, registers: &List<Int>) -> bool {
+  list::existsb(&{
+    let r = Clone::clone(r);
+    Fun::new(move |other| Int::eqb(&r, other))
+  }, registers)
 }
 
 pub fn is_driver_convention(abi: &call::Convention) -> bool {
@@ -202,16 +235,35 @@ pub fn is_driver_convention(abi: &call::Convention) -> bool {
   }
 }
 
+pub fn keeps_frame_pointer(abi: &call::Convention, text: &instruction::Image) -> bool {
+  match (linkage::spells(text, &linkage::prologue_start(text), &List::cons(instruction::Instruction::PUSH(instruction::Operand::Gpr(instruction::rbp())), List::new()))) {
+    Some(_) => linkage::is_among(&instruction::rbp(), (match abi { call::Convention { argument_registers: _, preserved: preserved, shadow_space: _, red_zone: _ } => preserved })),
+    None => false,
+  }
+}
+
 pub fn kernel_entries(text: &instruction::Image, d: &script::Script) -> List<(script::Kernel, Int)> {
-  linkage::entries_from(text, &Int::small(12), (match text { instruction::Image { code: _, segments: _, entry: entry } => entry }), &plan::invocations_of(d), &List::new())
+  linkage::entries_from(text, &Int::small(16), (match text { instruction::Image { code: _, segments: _, entry: entry } => entry }), &plan::invocations_of(d), &List::new())
 }
 
 pub fn lift_kernel(abi: &call::Convention, text: &instruction::Image, entries: &List<(script::Kernel, Int)>, sg: &signature::Signature, k: &script::Kernel) -> refusal::Attempt<lift::Lifted> {
   lift::lift(&symbolic::Setting { abi_of: Clone::clone(abi), text_of: linkage::entered_at(text, &plan::value_for(&Int::small(0), entries, k)), aliasing_of: bytes::Aliasing { equal_pairs: List::new(), possible_pairs: entry::hazards(sg) } }, sg)
 }
 
+pub fn load_answer() -> instruction::Instruction {
+  thread_local!(static VALUE: instruction::Instruction = instruction::Instruction::MOV(Int::small(32), instruction::Operand::Gpr(instruction::rax()), instruction::Operand::Memory(linkage::in_frame(&linkage::flag_offset()))));
+  VALUE.with(Clone::clone)
+}
+
 pub fn local_offset(d: &script::Script, slot: &Int) -> Int {
   Int::add(&Int::small(64), &Int::mul(&linkage::stride(d), &Int::sub(&Int::clone(slot), &Int::small(2))))
+}
+
+pub fn needed_at_exit(abi: &call::Convention, answers: &bool) -> List<Int> {
+  List::cons(instruction::rsp(), datatypes::app((match abi { call::Convention { argument_registers: _, preserved: preserved, shadow_space: _, red_zone: _ } => preserved }), &match (answers) {
+    true => List::cons(instruction::rax(), List::new()),
+    false => List::new(),
+  }))
 }
 
 pub fn next_call(text: &instruction::Image, fuel: &Int, offset: &Int) -> (Int, Int) {
@@ -232,6 +284,13 @@ pub fn next_call(text: &instruction::Image, fuel: &Int, offset: &Int) -> (Int, I
       },
     };
     (text, fuel, offset, ) = __next;
+  }
+}
+
+pub fn open_frame(frame_pointer: &bool, d: &script::Script) -> List<instruction::Instruction> {
+  match (frame_pointer) {
+    true => List::cons(instruction::Instruction::PUSH(instruction::Operand::Gpr(instruction::rbp())), List::cons(instruction::Instruction::MOV(Int::small(64), instruction::Operand::Gpr(instruction::rbp()), instruction::Operand::Gpr(instruction::rsp())), List::cons(instruction::Instruction::Binary(instruction::Binary::SUB, Int::small(64), instruction::Operand::Gpr(instruction::rsp()), instruction::Operand::Immediate(Int::sub(&linkage::frame_size(d), &Int::small(8)))), List::new()))),
+    false => List::cons(instruction::Instruction::Binary(instruction::Binary::SUB, Int::small(64), instruction::Operand::Gpr(instruction::rsp()), instruction::Operand::Immediate(linkage::frame_size(d))), List::new()),
   }
 }
 
@@ -267,8 +326,8 @@ pub fn pointer_offset(slot: &Int) -> Int {
   Int::add(&Int::small(32), &Int::mul(&Int::small(8), &Int::clone(slot)))
 }
 
-pub fn prologue(abi: &call::Convention, has_result0: &bool, d: &script::Script) -> List<instruction::Instruction> {
-  List::cons(instruction::Instruction::Binary(instruction::Binary::SUB, Int::small(64), instruction::Operand::Gpr(instruction::rsp()), instruction::Operand::Immediate(linkage::frame_size(d))), List::cons(instruction::Instruction::MOV(Int::small(64), instruction::Operand::Memory(linkage::in_frame(&linkage::pointer_offset(&script::result_slot()))), instruction::Operand::Gpr(linkage::argument_register(abi, &Int::small(0)))), List::cons(instruction::Instruction::MOV(Int::small(64), instruction::Operand::Memory(linkage::in_frame(&linkage::pointer_offset(&script::operand_slot()))), instruction::Operand::Gpr(linkage::argument_register(abi, &linkage::operand_position(has_result0)))), List::new())))
+pub fn prologue(abi: &call::Convention, has_result0: &bool, frame_pointer: &bool, d: &script::Script) -> List<instruction::Instruction> {
+  datatypes::app(&linkage::open_frame(frame_pointer, d), &List::cons(instruction::Instruction::MOV(Int::small(64), instruction::Operand::Memory(linkage::in_frame(&linkage::pointer_offset(&script::result_slot()))), instruction::Operand::Gpr(linkage::argument_register(abi, &Int::small(0)))), List::cons(instruction::Instruction::MOV(Int::small(64), instruction::Operand::Memory(linkage::in_frame(&linkage::pointer_offset(&script::operand_slot()))), instruction::Operand::Gpr(linkage::argument_register(abi, &linkage::operand_position(has_result0)))), List::new())))
 }
 
 pub fn prologue_start(text: &instruction::Image) -> Int {
@@ -345,6 +404,14 @@ pub fn same_instruction(i: &instruction::Instruction, j: &instruction::Instructi
       },
       _ => false,
     },
+    instruction::Instruction::PUSH(a) => match (j) {
+      instruction::Instruction::PUSH(a__) => linkage::same_operand(a, a__),
+      _ => false,
+    },
+    instruction::Instruction::POP(r) => match (j) {
+      instruction::Instruction::POP(r__) => Int::eqb(r, r__),
+      _ => false,
+    },
     instruction::Instruction::JCC(c, t) => match (c) {
       instruction::Condition::IfNot(c0) => match (&**c0) {
         instruction::Condition::IfZero => match (j) {
@@ -412,6 +479,16 @@ pub fn spells(text: &instruction::Image, offset: &Int, expected: &List<instructi
   }
 }
 
+pub fn spells_exit(abi: &call::Convention, text: &instruction::Image, answers: &bool, d: &script::Script, offset: &Int) -> bool {
+  {
+    let wiped = linkage::after_wiping(text, &linkage::needed_at_exit(abi, answers), d, &Int::to_natural(&Int::add(&Int::div(&linkage::frame_size(d), &Int::small(8)), &Int::small(16))), offset);
+    match (linkage::spells(text, &wiped, &datatypes::app(&linkage::close_frame(&linkage::keeps_frame_pointer(abi, text), d), &List::cons(instruction::Instruction::RET, List::new())))) {
+      Some(_) => true,
+      None => false,
+    }
+  }
+}
+
 pub fn spells_loop(abi: &call::Convention, text: &instruction::Image, d: &script::Script, entries: &List<(script::Kernel, Int)>, offset: &Int, l: &script::Loop) -> Option<Int> {
   {
     let body = list::flat_map(&{
@@ -452,11 +529,11 @@ pub fn spells_loops(abi: &call::Convention, text: &instruction::Image, d: &scrip
   }
 }
 
-pub fn spells_script(abi: &call::Convention, text: &instruction::Image, has_result0: &bool, d: &script::Script, entries: &List<(script::Kernel, Int)>) -> bool {
-  match (linkage::spells(text, &linkage::prologue_start(text), &linkage::prologue(abi, has_result0, d))) {
+pub fn spells_script(abi: &call::Convention, text: &instruction::Image, o: &plan::DriverOperation, d: &script::Script, entries: &List<(script::Kernel, Int)>) -> bool {
+  match (linkage::spells(text, &linkage::prologue_start(text), &linkage::prologue(abi, &plan::has_result(o), &linkage::keeps_frame_pointer(abi, text), d))) {
     Some(first) => match (linkage::spells_loops(abi, text, d, entries, &first, (match d { script::Script { lengths: _, loops: loops, last_invocation: _ } => loops }))) {
-      Some(last) => match (linkage::spells(text, &last, &datatypes::app(&linkage::invocation_code(abi, d, entries, (match d { script::Script { lengths: _, loops: _, last_invocation: last_invocation } => last_invocation })), &linkage::epilogue(d)))) {
-        Some(_) => true,
+      Some(last) => match (linkage::spells(text, &last, &datatypes::app(&linkage::invocation_code(abi, d, entries, (match d { script::Script { lengths: _, loops: _, last_invocation: last_invocation } => last_invocation })), &List::cons(linkage::load_answer(), List::new())))) {
+        Some(loaded) => linkage::spells_exit(abi, text, &plan::has_answer(o), d, &loaded),
         None => false,
       },
       None => false,
@@ -472,4 +549,39 @@ pub fn stride(d: &script::Script) -> Int {
       Fun::new(move |__1| Int::max(&__0, __1))
     })
   }, &Int::small(0), (match d { script::Script { lengths: lengths, loops: _, last_invocation: _ } => lengths }))), &Int::small(1)), &Int::small(2)))
+}
+
+pub fn wipes(needed: &List<Int>, d: &script::Script, i: &instruction::Instruction) -> bool {
+  match (i) {
+    instruction::Instruction::MOV(w, dst, src) => match (dst) {
+      instruction::Operand::Gpr(r) => match (src) {
+        instruction::Operand::Immediate(c) => match (match (Int::eqb(w, &Int::small(32))) {
+          true => Int::eqb(c, &Int::small(0)),
+          false => false,
+        }) {
+          true => match (linkage::is_among(r, needed)) {
+            true => false,
+            false => true,
+          },
+          false => false,
+        },
+        _ => false,
+      },
+      instruction::Operand::Memory(a) => match (src) {
+        instruction::Operand::Gpr(_) => match (linkage::frame_offset_of(a)) {
+          Some(offset) => match (match (Int::eqb(w, &Int::small(64))) {
+            true => Int::leb(&Int::small(0), &offset),
+            false => false,
+          }) {
+            true => Int::leb(&offset, &Int::sub(&linkage::frame_size(d), &Int::small(16))),
+            false => false,
+          },
+          None => false,
+        },
+        _ => false,
+      },
+      _ => false,
+    },
+    _ => false,
+  }
 }

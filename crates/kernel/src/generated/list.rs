@@ -12,6 +12,13 @@ pub fn combine<T1: Clone + 'static, T2: Clone + 'static>(l: &List<T1>, l__: &Lis
   }
 }
 
+pub fn concat<T1: Clone + 'static>(l: &List<List<T1>>) -> List<T1> {
+  match List::split(l) {
+    None => List::new(),
+    Some((x, l0)) => datatypes::app(x, &list::concat(l0)),
+  }
+}
+
 pub fn existsb<T1: Clone + 'static>(f: &Fun<T1, bool>, l: &List<T1>) -> bool {
   let mut f = f;
   let mut l = l;

@@ -60,6 +60,7 @@ pub enum Former {
   ShiftedLeft(Int),
   ShiftedSigned(Int),
   AndOf,
+  OrOf,
   XorOf,
   ChoiceOf,
 }
@@ -74,6 +75,7 @@ impl Term for Former {
       pattern::Former::ShiftedLeft(ref x0) => write_application(out, "@Limbsmith.Drivers.Pattern.ShiftedLeft", &[x0]),
       pattern::Former::ShiftedSigned(ref x0) => write_application(out, "@Limbsmith.Drivers.Pattern.ShiftedSigned", &[x0]),
       pattern::Former::AndOf => write_application(out, "@Limbsmith.Drivers.Pattern.AndOf", &[]),
+      pattern::Former::OrOf => write_application(out, "@Limbsmith.Drivers.Pattern.OrOf", &[]),
       pattern::Former::XorOf => write_application(out, "@Limbsmith.Drivers.Pattern.XorOf", &[]),
       pattern::Former::ChoiceOf => write_application(out, "@Limbsmith.Drivers.Pattern.ChoiceOf", &[]),
     }
@@ -126,6 +128,7 @@ pub fn op_of(f: &pattern::Former, a: &program::Atom, b: &program::Atom, c: &prog
     pattern::Former::ShiftedLeft(k) => program::Op::Shl(Clone::clone(a), Clone::clone(k)),
     pattern::Former::ShiftedSigned(k) => program::Op::Sar(Clone::clone(a), Clone::clone(k)),
     pattern::Former::AndOf => program::Op::Bitwise(program::BitOp::And, Clone::clone(a), Clone::clone(b)),
+    pattern::Former::OrOf => program::Op::Bitwise(program::BitOp::Or, Clone::clone(a), Clone::clone(b)),
     pattern::Former::XorOf => program::Op::Bitwise(program::BitOp::Xor, Clone::clone(a), Clone::clone(b)),
     pattern::Former::ChoiceOf => program::Op::Select(Clone::clone(a), Clone::clone(b), Clone::clone(c)),
   }
@@ -178,6 +181,13 @@ pub fn operands_as(f: &pattern::Former, o: &program::Op) -> Option<((program::At
       pattern::Former::AndOf => match (o) {
         program::Op::Bitwise(f0, a, b) => match (f0) {
           program::BitOp::And => Some(((Clone::clone(a), Clone::clone(b)), Clone::clone(&none))),
+          _ => None,
+        },
+        _ => None,
+      },
+      pattern::Former::OrOf => match (o) {
+        program::Op::Bitwise(f0, a, b) => match (f0) {
+          program::BitOp::Or => Some(((Clone::clone(a), Clone::clone(b)), Clone::clone(&none))),
           _ => None,
         },
         _ => None,

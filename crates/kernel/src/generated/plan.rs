@@ -21,9 +21,9 @@ pub fn check_driver(r: &representation::Representation, how: &plan::Plan, progra
 }
 
 pub fn check_kernel(r: &representation::Representation, how: &plan::Plan, k: &script::Kernel, p: &program::Program, cert: &certificate::Certificate) -> bool {
-  match (k) {
-    script::Kernel::JumpSteps => match (how) {
-      plan::Plan::BernsteinYang(s) => match (match (bounds::well_formed(p)) {
+  match (plan::stages_of(how, k)) {
+    Some(p0) => match (p0) {
+      (stages, start) => match (match (bounds::well_formed(p)) {
         true => script::pairwise(&{
           Fun::new(move |__0| {
             let __0 = Clone::clone(__0);
@@ -32,12 +32,11 @@ pub fn check_kernel(r: &representation::Representation, how: &plan::Plan, k: &sc
         }, (match p { program::Program { input_widths: input_widths, statements: _, output_atoms: _ } => input_widths }), &signature::widths_in(&plan::kernel_signature(r, how, k))),
         false => false,
       }) {
-        true => pattern::performs(p, &plan::stages_of(s), &List::cons(Int::small(0), List::cons(Int::small(5), List::cons(Int::add(&Int::small(5), (match s { safegcd::Safegcd { batches: _, first_run: _, second_run: _, third_run: _, fg_words: fg_words, de_words: _, de_max: _, de_offset: _, first_e: _ } => fg_words })), List::new())))),
+        true => pattern::performs(p, &stages, &start),
         false => false,
       },
-      _ => check::meets(p, &plan::kernel_contract(r, how, k), cert),
     },
-    _ => check::meets(p, &plan::kernel_contract(r, how, k), cert),
+    None => check::meets(p, &plan::kernel_contract(r, how, k), cert),
   }
 }
 
@@ -94,6 +93,13 @@ pub fn driver_signature(r: &representation::Representation, o: &plan::DriverOper
   }
 }
 
+pub fn has_answer(o: &plan::DriverOperation) -> bool {
+  match (o) {
+    plan::DriverOperation::Inverse => false,
+    _ => true,
+  }
+}
+
 pub fn has_result(o: &plan::DriverOperation) -> bool {
   match (o) {
     plan::DriverOperation::LegendreSymbol => false,
@@ -143,6 +149,10 @@ pub fn is_plan(r: &representation::Representation, how: &plan::Plan) -> bool {
         false => false,
       },
       plan::Plan::Euler(_, chain) => chain::computes(chain, &List::cons((Int::small(2), Int::div(&Int::sub(p, &Int::small(1)), &Int::small(2))), List::new())),
+      plan::Plan::Hamburg(s, runs) => match (safegcd::is_batching(r, s)) {
+        true => tally::runs_reach((match s { safegcd::Batching { batches: _, batch_steps: batch_steps, fg_words: _ } => batch_steps }), &Int::small(0), runs),
+        false => false,
+      },
     }
   }
 }
@@ -151,35 +161,45 @@ pub fn kernel_contract(r: &representation::Representation, how: &plan::Plan, k: 
   {
     let s = match (how) {
       plan::Plan::BernsteinYang(s) => Clone::clone(s),
-      _ => safegcd::Safegcd { batches: Int::small(0), first_run: Int::small(0), second_run: Int::small(0), third_run: Int::small(0), fg_words: Int::small(0), de_words: Int::small(0), de_max: Int::small(0), de_offset: Int::small(0), first_e: Int::small(0) },
+      _ => safegcd::Safegcd { batching_of: safegcd::Batching { batches: Int::small(0), batch_steps: Int::small(0), fg_words: Int::small(0) }, first_run: Int::small(0), second_run: Int::small(0), third_run: Int::small(0), de_words: Int::small(0), de_max: Int::small(0), de_offset: Int::small(0), first_e: Int::small(0) },
     };
-    match (k) {
-      script::Kernel::Library(o) => operation::contract_of(r, o),
-      script::Kernel::CopyElement => contract::Contract { signature_of: signature::Signature { parameters: List::cons(operation::element(r, &signature::Access::Write), List::cons(operation::element(r, &signature::Access::Read), List::new())), returns: None, may_alias: List::cons((Int::small(0), Int::small(1)), List::new()) }, requires: operation::first_valid(r), ensures: contract::Formula::All(operation::equalities(&operation::result(r), &operation::first_argument(r))) },
-      script::Kernel::RootOfUnity => operation::constructor(r, &List::new(), &List::new(), &contract::Expr::Number(match (how) {
-        plan::Plan::TonelliShanks(_, _, _, c) => Clone::clone(c),
-        _ => Int::small(0),
-      })),
-      script::Kernel::KeepFlag => contract::Contract { signature_of: signature::Signature { parameters: List::cons(signature::Passing::Array(match (r) {
-            representation::Representation { modulus: _, word_bits: word_bits, weights: _, limb_max: _, value_max: _, montgomery_bits: _ } => Clone::clone(word_bits),
-          }, Int::small(1), signature::Access::Write), List::cons(signature::Passing::Scalar(Int::small(64)), List::new())), returns: None, may_alias: List::new() }, requires: safegcd::at_most(&contract::Expr::InputAt(Int::small(0)), &Int::small(1)), ensures: contract::Formula::Equal(contract::Expr::OutputAt(Int::small(0)), contract::Expr::InputAt(Int::small(0))) },
-      script::Kernel::MakeSymbol => contract::Contract { signature_of: signature::Signature { parameters: List::cons(signature::Passing::Array(match (r) {
-            representation::Representation { modulus: _, word_bits: word_bits, weights: _, limb_max: _, value_max: _, montgomery_bits: _ } => Clone::clone(word_bits),
-          }, Int::small(1), signature::Access::Read), List::cons(signature::Passing::Scalar(Int::small(64)), List::new())), returns: Some(operation::int_bits()), may_alias: List::new() }, requires: contract::Formula::All(List::cons(safegcd::at_most(&contract::Expr::InputAt(Int::small(0)), &Int::small(1)), List::cons(safegcd::at_most(&contract::Expr::InputAt(Int::small(1)), &Int::small(1)), List::new()))), ensures: contract::Formula::Congruent(contract::Expr::OutputAt(Int::small(0)), contract::Expr::Sum(List::cons(safegcd::scaled(&Int::small(2), &contract::Expr::InputAt(Int::small(0))), List::cons(contract::Expr::InputAt(Int::small(1)), List::cons(contract::Expr::Number(Int::small(-1)), List::new())))), Int::pow(&Int::small(2), &operation::int_bits())) },
-      script::Kernel::StartFg => safegcd::start_fg_contract(r, &s),
-      script::Kernel::StartDe => safegcd::start_de_contract(&s),
-      script::Kernel::JumpSteps => safegcd::jump_contract(&s),
-      script::Kernel::UpdateFg => safegcd::update_fg_contract(&s),
-      script::Kernel::UpdateDe => safegcd::update_de_contract(r, &s),
-      script::Kernel::LeaveDe => safegcd::leave_de_contract(r, &s),
-      script::Kernel::IsNegative => safegcd::is_negative_contract(&s),
+    {
+      let b = match (how) {
+        plan::Plan::Hamburg(b, _) => Clone::clone(b),
+        _ => match (&s) {
+          safegcd::Safegcd { batching_of: batching_of, first_run: _, second_run: _, third_run: _, de_words: _, de_max: _, de_offset: _, first_e: _ } => Clone::clone(batching_of),
+        },
+      };
+      match (k) {
+        script::Kernel::Library(o) => operation::contract_of(r, o),
+        script::Kernel::CopyElement => contract::Contract { signature_of: signature::Signature { parameters: List::cons(operation::element(r, &signature::Access::Write), List::cons(operation::element(r, &signature::Access::Read), List::new())), returns: None, may_alias: List::cons((Int::small(0), Int::small(1)), List::new()) }, requires: operation::first_valid(r), ensures: contract::Formula::All(operation::equalities(&operation::result(r), &operation::first_argument(r))) },
+        script::Kernel::RootOfUnity => operation::constructor(r, &List::new(), &List::new(), &contract::Expr::Number(match (how) {
+          plan::Plan::TonelliShanks(_, _, _, c) => Clone::clone(c),
+          _ => Int::small(0),
+        })),
+        script::Kernel::KeepFlag => contract::Contract { signature_of: signature::Signature { parameters: List::cons(signature::Passing::Array(match (r) {
+              representation::Representation { modulus: _, word_bits: word_bits, weights: _, limb_max: _, value_max: _, montgomery_bits: _ } => Clone::clone(word_bits),
+            }, Int::small(1), signature::Access::Write), List::cons(signature::Passing::Scalar(Int::small(64)), List::new())), returns: None, may_alias: List::new() }, requires: safegcd::at_most(&contract::Expr::InputAt(Int::small(0)), &Int::small(1)), ensures: contract::Formula::Equal(contract::Expr::OutputAt(Int::small(0)), contract::Expr::InputAt(Int::small(0))) },
+        script::Kernel::MakeSymbol => contract::Contract { signature_of: signature::Signature { parameters: List::cons(signature::Passing::Array(match (r) {
+              representation::Representation { modulus: _, word_bits: word_bits, weights: _, limb_max: _, value_max: _, montgomery_bits: _ } => Clone::clone(word_bits),
+            }, Int::small(1), signature::Access::Read), List::cons(signature::Passing::Scalar(Int::small(64)), List::new())), returns: Some(operation::int_bits()), may_alias: List::new() }, requires: contract::Formula::All(List::cons(safegcd::at_most(&contract::Expr::InputAt(Int::small(0)), &Int::small(1)), List::cons(safegcd::at_most(&contract::Expr::InputAt(Int::small(1)), &Int::small(1)), List::new()))), ensures: contract::Formula::Congruent(contract::Expr::OutputAt(Int::small(0)), contract::Expr::Sum(List::cons(safegcd::scaled(&Int::small(2), &contract::Expr::InputAt(Int::small(0))), List::cons(contract::Expr::InputAt(Int::small(1)), List::cons(contract::Expr::Number(Int::small(-1)), List::new())))), Int::pow(&Int::small(2), &operation::int_bits())) },
+        script::Kernel::StartFg => safegcd::start_fg_contract(r, &b),
+        script::Kernel::StartDe => safegcd::start_de_contract(&s),
+        script::Kernel::UpdateFg => safegcd::update_fg_contract(&b),
+        script::Kernel::UpdateDe => safegcd::update_de_contract(r, &s),
+        script::Kernel::LeaveDe => safegcd::leave_de_contract(r, &s),
+        script::Kernel::IsNegative => safegcd::is_negative_contract(&b),
+        script::Kernel::ReadTally => safegcd::read_tally_contract(r, &b),
+        script::Kernel::SignedUnit => safegcd::signed_unit_contract(),
+        _ => safegcd::jump_contract(&b),
+      }
     }
   }
 }
 
 pub fn kernel_number(k: &script::Kernel) -> Int {
   match (k) {
-    script::Kernel::Library(o) => Int::add(&Int::small(11), &plan::operation_number(o)),
+    script::Kernel::Library(o) => Int::add(&Int::small(14), &plan::operation_number(o)),
     script::Kernel::CopyElement => Int::small(0),
     script::Kernel::RootOfUnity => Int::small(1),
     script::Kernel::KeepFlag => Int::small(2),
@@ -191,6 +211,9 @@ pub fn kernel_number(k: &script::Kernel) -> Int {
     script::Kernel::UpdateDe => Int::small(8),
     script::Kernel::LeaveDe => Int::small(9),
     script::Kernel::IsNegative => Int::small(10),
+    script::Kernel::TallySteps => Int::small(11),
+    script::Kernel::ReadTally => Int::small(12),
+    script::Kernel::SignedUnit => Int::small(13),
   }
 }
 
@@ -246,9 +269,10 @@ pub fn operation_number(o: &operation::Operation) -> Int {
 
 pub fn operation_of(how: &plan::Plan) -> plan::DriverOperation {
   match (how) {
+    plan::Plan::Fermat(_, _) => plan::DriverOperation::Inverse,
+    plan::Plan::BernsteinYang(_) => plan::DriverOperation::Inverse,
     plan::Plan::TonelliShanks(_, _, _, _) => plan::DriverOperation::SquareRoot,
-    plan::Plan::Euler(_, _) => plan::DriverOperation::LegendreSymbol,
-    _ => plan::DriverOperation::Inverse,
+    _ => plan::DriverOperation::LegendreSymbol,
   }
 }
 
@@ -258,6 +282,7 @@ pub enum Plan {
   BernsteinYang(safegcd::Safegcd),
   TonelliShanks(Int, List<chain::Link>, Int, Int),
   Euler(Int, List<chain::Link>),
+  Hamburg(safegcd::Batching, List<Int>),
 }
 impl Term for Plan {
   fn write(&self, out: &mut String) {
@@ -266,6 +291,7 @@ impl Term for Plan {
       plan::Plan::BernsteinYang(ref x0) => write_application(out, "@Limbsmith.Drivers.Plan.BernsteinYang", &[x0]),
       plan::Plan::TonelliShanks(ref x0, ref x1, ref x2, ref x3) => write_application(out, "@Limbsmith.Drivers.Plan.TonelliShanks", &[x0, x1, x2, x3]),
       plan::Plan::Euler(ref x0, ref x1) => write_application(out, "@Limbsmith.Drivers.Plan.Euler", &[x0, x1]),
+      plan::Plan::Hamburg(ref x0, ref x1) => write_application(out, "@Limbsmith.Drivers.Plan.Hamburg", &[x0, x1]),
     }
   }
 }
@@ -289,6 +315,7 @@ pub fn script_of(r: &representation::Representation, how: &plan::Plan) -> script
       plan::Plan::BernsteinYang(s) => safegcd::safegcd_script(r, s),
       plan::Plan::TonelliShanks(slots, chain, two_adicity, _) => script::Script { lengths: Fun::call(&elements, slots), loops: datatypes::app(&chain::chain_loops(chain), &datatypes::app(&plan::shanks_loops(two_adicity), &plan::settle_root())), last_invocation: script::selects(&script::result_slot(), &Int::small(2), &Int::small(4)) },
       plan::Plan::Euler(slots, chain) => script::Script { lengths: List::cons(operation::limb_count(r), List::cons(operation::limb_count(r), List::cons(operation::limb_count(r), List::cons(Int::small(1), Fun::call(&elements, &Int::natural_sub(slots, &Int::small(4))))))), loops: datatypes::app(&chain::chain_loops(chain), &script::once(&List::cons(script::tests(&script::Kernel::Library(operation::Operation::FieldIsOdd), &List::cons(Int::small(2), List::new())), List::cons(script::Invocation { invoked: script::Kernel::KeepFlag, target: Some(Int::small(3)), sources: List::new(), takes_flag: true }, List::cons(script::tests(&script::Kernel::Library(operation::Operation::FieldIsZero), &List::cons(Int::small(2), List::new())), List::new()))))), last_invocation: script::Invocation { invoked: script::Kernel::MakeSymbol, target: None, sources: List::cons(Int::small(3), List::new()), takes_flag: true } },
+      plan::Plan::Hamburg(s, _) => safegcd::jacobi_script(r, s),
     }
   }
 }
@@ -320,8 +347,18 @@ pub fn square_modulo(p: &Int, x: &Int) -> Int {
   Int::modulo(&Int::mul(x, x), p)
 }
 
-pub fn stages_of(s: &safegcd::Safegcd) -> List<pattern::Stage> {
-  jump::jump_stages((match s { safegcd::Safegcd { batches: _, first_run: first_run, second_run: _, third_run: _, fg_words: _, de_words: _, de_max: _, de_offset: _, first_e: _ } => first_run }), (match s { safegcd::Safegcd { batches: _, first_run: _, second_run: second_run, third_run: _, fg_words: _, de_words: _, de_max: _, de_offset: _, first_e: _ } => second_run }), (match s { safegcd::Safegcd { batches: _, first_run: _, second_run: _, third_run: third_run, fg_words: _, de_words: _, de_max: _, de_offset: _, first_e: _ } => third_run }))
+pub fn stages_of(how: &plan::Plan, k: &script::Kernel) -> Option<(List<pattern::Stage>, List<Int>)> {
+  match (k) {
+    script::Kernel::JumpSteps => match (how) {
+      plan::Plan::BernsteinYang(s) => Some((jump::jump_stages((match s { safegcd::Safegcd { batching_of: _, first_run: first_run, second_run: _, third_run: _, de_words: _, de_max: _, de_offset: _, first_e: _ } => first_run }), (match s { safegcd::Safegcd { batching_of: _, first_run: _, second_run: second_run, third_run: _, de_words: _, de_max: _, de_offset: _, first_e: _ } => second_run }), (match s { safegcd::Safegcd { batching_of: _, first_run: _, second_run: _, third_run: third_run, de_words: _, de_max: _, de_offset: _, first_e: _ } => third_run })), List::cons(Int::small(0), List::cons(Int::small(5), List::cons(Int::add(&Int::small(5), (match (match s { safegcd::Safegcd { batching_of: batching_of, first_run: _, second_run: _, third_run: _, de_words: _, de_max: _, de_offset: _, first_e: _ } => batching_of }) { safegcd::Batching { batches: _, batch_steps: _, fg_words: fg_words } => fg_words })), List::new()))))),
+      _ => None,
+    },
+    script::Kernel::TallySteps => match (how) {
+      plan::Plan::Hamburg(s, runs) => Some((tally::tally_stages(runs), tally::tally_start(runs, &Int::small(0), &Int::small(1), &Int::small(5), &Int::add(&Int::small(5), (match s { safegcd::Batching { batches: _, batch_steps: _, fg_words: fg_words } => fg_words }))))),
+      _ => None,
+    },
+    _ => None,
+  }
 }
 
 pub fn value_for<T1: Clone + 'static>(otherwise: &T1, entries: &List<(script::Kernel, T1)>, k: &script::Kernel) -> T1 {

@@ -130,6 +130,9 @@ pub enum Kernel {
   UpdateDe,
   LeaveDe,
   IsNegative,
+  TallySteps,
+  ReadTally,
+  SignedUnit,
 }
 impl Term for Kernel {
   fn write(&self, out: &mut String) {
@@ -146,6 +149,9 @@ impl Term for Kernel {
       script::Kernel::UpdateDe => write_application(out, "@Limbsmith.Drivers.Script.UpdateDe", &[]),
       script::Kernel::LeaveDe => write_application(out, "@Limbsmith.Drivers.Script.LeaveDe", &[]),
       script::Kernel::IsNegative => write_application(out, "@Limbsmith.Drivers.Script.IsNegative", &[]),
+      script::Kernel::TallySteps => write_application(out, "@Limbsmith.Drivers.Script.TallySteps", &[]),
+      script::Kernel::ReadTally => write_application(out, "@Limbsmith.Drivers.Script.ReadTally", &[]),
+      script::Kernel::SignedUnit => write_application(out, "@Limbsmith.Drivers.Script.SignedUnit", &[]),
     }
   }
 }

@@ -4,6 +4,7 @@ mod bad_input;
 mod build;
 mod cryptopt;
 mod formulas;
+mod frames;
 mod languages;
 mod long_search;
 mod manual;

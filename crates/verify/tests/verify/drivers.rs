@@ -1,15 +1,17 @@
 //! Inversion, square roots and Legendre symbols: proved, run, and refused when wrong.
 
+use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig};
 use field::prime::Prime;
 use field::{Kind, Layout, Style, drivers};
 use ir::driver::{Driver, DriverOperation, Link, Plan, Role, Script};
-use ir::{Atom, Op};
+use ir::{Atom, BitOp, Op};
 use limbsmith_verify::{DriverFailure, DriverProver};
 use search::{Cpu, Executable, Target};
-use x86::{Abi, Image, Routine};
+use x86::{Abi, Image, Routine, StepSchedule};
+
+use crate::hardest::{divsteps, hardest};
 
 fn layout(prime: &str, word_bits: u32) -> Layout {
     let prime: Prime = prime.parse().unwrap();
@@ -25,7 +27,7 @@ fn portable(layout: &Layout, plan: &Plan) -> Driver {
     drivers::portable(layout, plan, library).unwrap()
 }
 
-/// Each convention is tried with one instruction set.
+/// Each convention is tried with one instruction set, and Win64 with the frame's options.
 fn target(abi: Abi) -> (Target, Style) {
     let (cpu, style) = match abi {
         Abi::Sysv => (Cpu::Adx, Style::Adx),
@@ -35,6 +37,9 @@ fn target(abi: Abi) -> (Target, Style) {
         Target {
             abi,
             cpu,
+            frame_pointer: abi == Abi::Win64,
+            wipe: abi == Abi::Win64,
+            endbr64: abi == Abi::Win64,
             ..Target::default()
         },
         style,
@@ -46,28 +51,17 @@ fn kernels(layout: &Layout, plan: &Plan, script: &Script, abi: Abi) -> Vec<Routi
     let kernels = script
         .kernels
         .iter()
-        .map(|(role, contract)| match (role, plan) {
-            (Role::JumpSteps, Plan::BernsteinYang(safegcd)) => x86::jump_routine(safegcd, abi),
-            _ => {
+        .map(|(role, contract)| match role.takes_divsteps() {
+            true => {
+                let schedules = StepSchedule::starts(plan, target.cpu == Cpu::Adx);
+                x86::jump_routine(plan, &schedules[0], target.platform())
+            }
+            false => {
                 let program = drivers::variants(layout, plan, *role, style).swap_remove(0);
                 search::compile(&program, &contract.signature, &target).unwrap()
             }
         });
     kernels.collect()
-}
-
-/// How many half-delta divsteps take g to 0.
-fn divsteps(p: &UBig, g: &UBig) -> u32 {
-    let (mut d, mut f, mut g, mut count) = (0, IBig::from(p.clone()), IBig::from(g.clone()), 0);
-    while g != IBig::ZERO {
-        (d, f, g) = match g.bit(0) {
-            true if d >= 0 => (-d, g.clone(), (g - f) >> 1),
-            true => (d + 1, f.clone(), (g + f) >> 1),
-            false => (d + 1, f, g >> 1),
-        };
-        count += 1;
-    }
-    count
 }
 
 /// Every element of a tiny field, and else the edges, powers of two and some others.
@@ -128,8 +122,7 @@ fn exercise(layout: &Layout, plan: &Plan, abi: Option<Abi>, operands: &[UBig]) {
     let routine = x86::link(
         &script,
         &kernels(layout, plan, &script, abi),
-        abi,
-        abi == Abi::Win64,
+        target(abi).0.platform(),
     );
     prover
         .prove_code(&Image::from(&routine).decode(), abi, held, plan)
@@ -178,52 +171,101 @@ fn every_kind_of_square_root_is_proved() {
     exercise_all("2^64 - 2^32 + 1", 32, None);
 }
 
+const BY_DIVSTEPS: [DriverOperation; 2] = [DriverOperation::Inv, DriverOperation::Legendre];
+
 #[test]
-fn inversion_is_right_at_word_and_batch_boundaries() {
-    // 52 bits need exactly two batches of 60 steps, and 53 bits need a third.
+fn divsteps_are_right_at_word_and_batch_boundaries() {
+    // 52, 78 and 104 bits need whole batches of 60 steps, and one bit more needs another.
     for prime in [
         "2^52 - 47",
         "2^52 + 21",
         "2^64 - 59",
         "2^64 + 13",
+        "2^78 - 11",
+        "2^78 + 7",
         "2^128 + 51",
         "p256",
     ] {
         let layout = layout(prime, 64);
-        let plan = drivers::plan(&layout, DriverOperation::Inv);
-        assert!(matches!(plan, Plan::BernsteinYang(_)));
+        let p = &layout.representation.modulus;
+        for operation in &BY_DIVSTEPS[..if p.bit_len() > 64 { 2 } else { 1 }] {
+            let plan = drivers::plan(&layout, *operation);
+            assert!(plan.batching().is_some());
+            exercise(&layout, &plan, Some(Abi::Sysv), &operands(p));
+        }
+    }
+}
+
+#[test]
+fn the_symbol_is_right_on_every_element_of_each_class_of_prime() {
+    // One for each residue modulo 8. The rule would pick a power for these.
+    for prime in ["251", "241", "229", "239"] {
+        let (layout, runs) = (layout(prime, 64), [3, 2, 1, 4]);
+        let plan = Plan::Hamburg {
+            batches: 2,
+            runs,
+            fg_words: 1,
+        };
         exercise(
             &layout,
             &plan,
-            Some(Abi::Sysv),
+            None,
             &operands(&layout.representation.modulus),
         );
     }
 }
 
 #[test]
-fn inversion_is_right_on_the_operands_that_take_the_most_steps() {
-    for prime in ["2^33 - 9", "2^52 - 47"] {
-        let layout = layout(prime, 64);
-        let (held, p) = (&layout.representation, &layout.representation.modulus);
-        let mut values: Vec<UBig> = (1..30_000u32)
-            .map(|i| UBig::from(i) * 0x9e37_79b9_7f4a_7c15u64 % p)
-            .collect();
-        values.sort_by_cached_key(|g| std::cmp::Reverse(divsteps(p, g)));
-        assert!(divsteps(p, &values[0]) as usize > 2 * p.bit_len());
+fn divsteps_are_right_on_the_operands_that_take_the_most() {
+    for bits in [78, 256] {
+        let (p, g) = hardest(bits);
+        let layout = layout(&p.to_string(), 64);
         // The steps start from the value of the limbs, Montgomery factor and all.
         let ring = ConstDivisor::new(p.clone());
-        let factor = ring.reduce(UBig::ONE << held.montgomery_bits as usize);
-        let hardest: Vec<UBig> = values[..8]
+        let factor = ring.reduce(UBig::ONE << layout.representation.montgomery_bits as usize);
+        let operand = [(ring.reduce(g.clone()) / factor).residue()];
+        for operation in BY_DIVSTEPS {
+            let plan = drivers::plan(&layout, operation);
+            let taken = plan.batching().map(|b| b.batches * b.steps).unwrap();
+            let needed = divsteps(&p, &g);
+            assert!(
+                (taken - 12..=taken).contains(&needed),
+                "{needed} of {taken}"
+            );
+            exercise(&layout, &plan, Some(Abi::Sysv), &operand);
+        }
+    }
+}
+
+#[test]
+fn every_schedule_that_the_search_may_reach_is_proved() {
+    let (layout, prover) = (layout("2^64 + 13", 64), DriverProver::default());
+    let (held, abi) = (&layout.representation, Abi::Sysv);
+    let platform = target(abi).0.platform();
+    for operation in BY_DIVSTEPS {
+        let plan = drivers::plan(&layout, operation);
+        let script = Script::of(held, &plan).unwrap();
+        let mut kernels = kernels(&layout, &plan, &script, abi);
+        let place = script
+            .kernels
             .iter()
-            .map(|g| (ring.reduce(g.clone()) / &factor).residue())
-            .collect();
-        exercise(
-            &layout,
-            &drivers::plan(&layout, DriverOperation::Inv),
-            Some(Abi::Sysv),
-            &hardest,
-        );
+            .position(|k| k.0.takes_divsteps())
+            .unwrap();
+        for start in [false, true]
+            .into_iter()
+            .flat_map(|bmi2| StepSchedule::starts(&plan, bmi2))
+        {
+            let wandered = (0..40).fold(start, |schedule, turn| {
+                let mut neighbours = schedule.neighbours();
+                neighbours.swap_remove(turn * 31 % neighbours.len())
+            });
+            kernels[place] = x86::jump_routine(&plan, &wandered, platform);
+            let code = Image::from(&x86::link(&script, &kernels, platform)).decode();
+            assert!(
+                prover.prove_code(&code, abi, held, &plan).is_ok(),
+                "{wandered:?}"
+            );
+        }
     }
 }
 
@@ -231,20 +273,43 @@ fn inversion_is_right_on_the_operands_that_take_the_most_steps() {
 fn a_loop_with_too_few_steps_is_rejected() {
     let layout = layout("2^127 - 1", 64);
     let (held, abi) = (&layout.representation, Abi::Sysv);
-    let plan = drivers::plan(&layout, DriverOperation::Inv);
-    let mut script = Script::of(held, &plan).unwrap();
-    let kernels = kernels(&layout, &plan, &script, abi);
-    let whole = Image::from(&x86::link(&script, &kernels, abi, false)).decode();
-    let certificates = DriverProver::default()
-        .prove_code(&whole, abi, held, &plan)
-        .unwrap()
-        .certificates;
-    script.body[1].count -= 1;
-    let short = Image::from(&x86::link(&script, &kernels, abi, false)).decode();
-    assert_eq!(short.check_driver(abi, held, &plan, &certificates), None);
+    for operation in BY_DIVSTEPS {
+        let plan = drivers::plan(&layout, operation);
+        let mut script = Script::of(held, &plan).unwrap();
+        let kernels = kernels(&layout, &plan, &script, abi);
+        let code = |script: &Script| {
+            Image::from(&x86::link(script, &kernels, target(abi).0.platform())).decode()
+        };
+        let proved = DriverProver::default().prove_code(&code(&script), abi, held, &plan);
+        let certificates = proved.unwrap().certificates;
+        script.body[1].count -= 1;
+        assert_eq!(
+            code(&script).check_driver(abi, held, &plan, &certificates),
+            None
+        );
+    }
+
+    // 127 bits need 293 steps. A run of 19, or one that starts too late, would read wrong bits.
+    let is_accepted = |batches, runs| {
+        Script::of(
+            held,
+            &Plan::Hamburg {
+                batches,
+                runs,
+                fg_words: 2,
+            },
+        )
+        .is_some()
+    };
+    assert!(is_accepted(5, [15, 15, 14, 15]));
+    assert!(!is_accepted(4, [15, 15, 14, 15]));
+    assert!(!is_accepted(5, [15, 15, 14, 14]));
+    assert!(!is_accepted(5, [19, 11, 14, 15]));
+    assert!(!is_accepted(5, [15, 15, 15, 14]));
+    assert!(!is_accepted(5, [u32::MAX; 4]));
 
     // Nor does it help to shorten the plan as well, with every other constant put right.
-    let Plan::BernsteinYang(mut safegcd) = plan else {
+    let Plan::BernsteinYang(mut safegcd) = drivers::plan(&layout, DriverOperation::Inv) else {
         panic!("the rule picks divsteps")
     };
     let first_e = |batches, k: u32| {
@@ -252,10 +317,10 @@ fn a_loop_with_too_few_steps_is_rejected() {
     };
     assert_eq!(
         safegcd.first_e,
-        first_e(safegcd.batches, safegcd.batch_steps())
+        first_e(safegcd.batches, safegcd.batching().steps)
     );
     safegcd.batches -= 1;
-    safegcd.first_e = first_e(safegcd.batches, safegcd.batch_steps());
+    safegcd.first_e = first_e(safegcd.batches, safegcd.batching().steps);
     assert_eq!(Script::of(held, &Plan::BernsteinYang(safegcd)), None);
 }
 
@@ -309,6 +374,27 @@ fn wrong_plans_and_kernels_are_rejected() {
         prover.prove(held, &plan, &driver),
         Err(DriverFailure::Rejected)
     ));
+}
+
+#[test]
+fn a_symbol_that_misses_one_step_is_rejected() {
+    let layout = layout("2^64 + 13", 64);
+    let plan = drivers::plan(&layout, DriverOperation::Legendre);
+    let mut driver = portable(&layout, &plan);
+    let kernel = driver
+        .kernels
+        .iter_mut()
+        .find(|k| k.name == Role::TallySteps.name());
+    let mut statements = kernel.unwrap().program.statements.iter_mut();
+    let either = statements
+        .rfind(|s| matches!(s.op, Op::Bitwise(BitOp::Or, ..)))
+        .unwrap();
+    let Op::Bitwise(function, ..) = &mut either.op else {
+        unreachable!()
+    };
+    *function = BitOp::And;
+    let proof = DriverProver::default().prove(&layout.representation, &plan, &driver);
+    assert!(matches!(proof, Err(DriverFailure::Rejected)));
 }
 
 #[test]

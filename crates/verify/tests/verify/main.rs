@@ -5,4 +5,5 @@ mod coq;
 mod drivers;
 mod foreign;
 mod generated;
+mod hardest;
 mod mutation;

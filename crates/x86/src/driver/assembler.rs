@@ -2,10 +2,15 @@
 
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
+use crate::Routine;
+
 /// Code so far.
 #[derive(Default)]
 pub(super) struct Assembler {
     pub(super) code: Vec<u8>,
+    constants: Vec<u64>,
+    /// Where the constants will lie.
+    constants_offset: usize,
 }
 
 /// The word at this offset from a register.
@@ -19,6 +24,22 @@ pub(super) fn frame(offset: i64) -> MemoryOperand {
 }
 
 impl Assembler {
+    /// What `write` writes. It runs twice, since the place of the constants depends on the code.
+    pub(super) fn routine(write: impl Fn(&mut Assembler)) -> Routine {
+        let pass = |constants_offset| {
+            let mut out = Assembler {
+                constants_offset,
+                ..Assembler::default()
+            };
+            write(&mut out);
+            Routine {
+                code: out.code,
+                constants: out.constants,
+            }
+        };
+        pass(pass(0).constants_offset())
+    }
+
     pub(super) fn here(&self) -> u64 {
         self.code.len() as u64
     }
@@ -50,11 +71,47 @@ impl Assembler {
         self.push(Instruction::with2(Code::Mov_rm64_r64, target, source));
     }
 
-    pub(super) fn constant(&mut self, target: Register, value: i64) {
-        self.push(match i32::try_from(value) {
-            Ok(value) => Instruction::with2(Code::Mov_rm64_imm32, target, value),
-            Err(_) => Instruction::with2(Code::Mov_r64_imm64, target, value),
+    pub(super) fn xor(&mut self, target: Register, source: Register) {
+        self.registers(Code::Xor_rm64_r64, target, source);
+    }
+
+    pub(super) fn negate(&mut self, target: Register) {
+        self.push(Instruction::with1(Code::Neg_rm64, target));
+    }
+
+    pub(super) fn clear(&mut self, target: Register) {
+        self.push(Instruction::with2(
+            Code::Mov_r32_imm32,
+            target.full_register32(),
+            0,
+        ));
+    }
+
+    pub(super) fn constant(&mut self, target: Register, value: i32) {
+        self.push(Instruction::with2(Code::Mov_rm64_imm32, target, value));
+    }
+
+    pub(super) fn mask(&mut self, target: Register, mask: i32) {
+        self.immediate([Code::And_rm64_imm8, Code::And_rm64_imm32], target, mask);
+    }
+
+    pub(super) fn load_constant(&mut self, target: Register, value: i64) {
+        let source = self.pooled(value);
+        self.load(target, source);
+    }
+
+    pub(super) fn add_constant(&mut self, target: Register, value: i64) {
+        let source = self.pooled(value);
+        self.read(Code::Add_r64_rm64, target, source);
+    }
+
+    fn pooled(&mut self, value: i64) -> MemoryOperand {
+        let known = self.constants.iter().position(|&word| word == value as u64);
+        let index = known.unwrap_or_else(|| {
+            self.constants.push(value as u64);
+            self.constants.len() - 1
         });
+        MemoryOperand::with_base_displ(Register::RIP, (self.constants_offset + 8 * index) as i64)
     }
 
     pub(super) fn shift_left(&mut self, target: Register, count: u32) {
@@ -74,17 +131,48 @@ impl Assembler {
         self.push(Instruction::with2(code, target, count));
     }
 
-    pub(super) fn open_frame(&mut self, bytes: i32) {
-        self.move_stack([Code::Sub_rm64_imm8, Code::Sub_rm64_imm32], bytes);
+    /// Saves registers, and then takes `bytes` more of the stack.
+    pub(super) fn open_frame(&mut self, frame_pointer: bool, saved: &[Register], bytes: i32) {
+        if frame_pointer {
+            self.push(Instruction::with1(Code::Push_r64, Register::RBP));
+            self.copy(Register::RBP, Register::RSP);
+        }
+        for &register in saved {
+            self.push(Instruction::with1(Code::Push_r64, register));
+        }
+        self.immediate(
+            [Code::Sub_rm64_imm8, Code::Sub_rm64_imm32],
+            Register::RSP,
+            bytes,
+        );
     }
 
-    pub(super) fn close_frame(&mut self, bytes: i32) {
-        self.move_stack([Code::Add_rm64_imm8, Code::Add_rm64_imm32], bytes);
+    /// Undoes [`Assembler::open_frame`], and returns.
+    pub(super) fn close_frame(&mut self, frame_pointer: bool, saved: &[Register], bytes: i32) {
+        self.immediate(
+            [Code::Add_rm64_imm8, Code::Add_rm64_imm32],
+            Register::RSP,
+            bytes,
+        );
+        for &register in saved
+            .iter()
+            .rev()
+            .chain(frame_pointer.then_some(&Register::RBP))
+        {
+            self.push(Instruction::with1(Code::Pop_r64, register));
+        }
+        self.bare(Code::Retnq);
     }
 
-    fn move_stack(&mut self, [short, long]: [Code; 2], bytes: i32) {
-        let code = if bytes < 128 { short } else { long };
-        self.push(Instruction::with2(code, Register::RSP, bytes));
+    /// Clears these registers, of which there is at least one, and these words of the frame.
+    pub(super) fn wipe(&mut self, registers: &[Register], offsets: impl Iterator<Item = i64>) {
+        registers.iter().for_each(|&register| self.clear(register));
+        offsets.for_each(|offset| self.store(frame(offset), registers[0]));
+    }
+
+    fn immediate(&mut self, [short, long]: [Code; 2], target: Register, value: i32) {
+        let code = if value < 128 { short } else { long };
+        self.push(Instruction::with2(code, target, value));
     }
 
     pub(super) fn bare(&mut self, code: Code) {

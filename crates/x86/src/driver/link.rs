@@ -4,9 +4,9 @@ use iced_x86::{Code, Decoder, DecoderOptions, Instruction, Register};
 use ir::Passing;
 use ir::driver::{Argument, Call, Loop, Script};
 
-use super::argument_registers;
 use super::assembler::{Assembler, frame};
-use crate::{Abi, Routine};
+use super::{Platform, argument_registers};
+use crate::Routine;
 
 /// Offsets in the frame.
 const RESULT: i64 = 32;
@@ -15,9 +15,8 @@ const COUNTER: i64 = 48;
 const FLAG: i64 = 56;
 const LOCALS: i64 = 64;
 
-/// One routine from a script and a routine for each of its kernels, in order. With `endbr64` it
-/// starts with that instruction.
-pub fn link(script: &Script, kernels: &[Routine], abi: Abi, endbr64: bool) -> Routine {
+/// One routine from a script and a routine for each of its kernels, in order.
+pub fn link(script: &Script, kernels: &[Routine], platform: Platform) -> Routine {
     assert_eq!(
         kernels.len(),
         script.kernels.len(),
@@ -26,11 +25,11 @@ pub fn link(script: &Script, kernels: &[Routine], abi: Abi, endbr64: bool) -> Ro
     let glue = |entries: &[u64]| {
         Glue {
             script,
-            abi,
+            platform,
             entries,
             out: Assembler::default(),
         }
-        .assemble(endbr64)
+        .assemble()
     };
     // A call has one length whatever its target.
     let mut end = glue(&vec![0; kernels.len()]).len();
@@ -76,7 +75,7 @@ fn with_constants_moved(code: &[u8], distance: i32) -> Vec<u8> {
 
 struct Glue<'a> {
     script: &'a Script,
-    abi: Abi,
+    platform: Platform,
     entries: &'a [u64],
     out: Assembler,
 }
@@ -93,17 +92,24 @@ impl Glue<'_> {
         16 * longest.unwrap_or(0).div_ceil(2) as i64
     }
 
+    fn local(&self, index: usize) -> i64 {
+        LOCALS + self.stride() * index as i64
+    }
+
     fn operand_index(&self) -> usize {
         self.script.signature.parameters.len() - 1
     }
 
-    fn assemble(mut self, endbr64: bool) -> Vec<u8> {
-        let frame_bytes = (LOCALS + self.stride() * self.script.locals.len() as i64 + 8) as i32;
-        let registers = argument_registers(self.abi);
-        if endbr64 {
+    fn assemble(mut self) -> Vec<u8> {
+        let frame_pointer = self.platform.frame_pointer;
+        // One more word aligns the stack, unless the caller's rbp does.
+        let padding = if frame_pointer { 0 } else { 8 };
+        let frame_bytes = (self.local(self.script.locals.len()) + padding) as i32;
+        let registers = argument_registers(self.platform.abi);
+        if self.platform.endbr64 {
             self.out.bare(Code::Endbr64);
         }
-        self.out.open_frame(frame_bytes);
+        self.out.open_frame(frame_pointer, &[], frame_bytes);
         self.out.store(frame(RESULT), registers[0]);
         self.out
             .store(frame(OPERAND), registers[self.operand_index()]);
@@ -112,9 +118,24 @@ impl Glue<'_> {
         }
         self.out
             .read(Code::Mov_r32_rm32, Register::EAX, frame(FLAG));
-        self.out.close_frame(frame_bytes);
-        self.out.bare(Code::Retnq);
+        if self.platform.wipe {
+            self.wipe();
+        }
+        self.out.close_frame(frame_pointer, &[], frame_bytes);
         self.out.code
+    }
+
+    /// Clears the locals and every copy of the flag but the answer. Kernels clear what they used.
+    fn wipe(&mut self) {
+        let mut registers = argument_registers(self.platform.abi).to_vec();
+        if self.script.signature.returns.is_none() {
+            registers.push(Register::RAX);
+        }
+        let mut offsets = vec![FLAG];
+        for (index, &len) in self.script.locals.iter().enumerate() {
+            offsets.extend((self.local(index)..).step_by(8).take(len));
+        }
+        self.out.wipe(&registers, offsets.into_iter());
     }
 
     fn repeat(&mut self, Loop { count, calls }: &Loop) {
@@ -140,7 +161,7 @@ impl Glue<'_> {
     }
 
     fn call(&mut self, call: &Call) {
-        for (register, &argument) in argument_registers(self.abi)
+        for (register, &argument) in argument_registers(self.platform.abi)
             .into_iter()
             .zip(&call.arguments)
         {
@@ -150,7 +171,7 @@ impl Glue<'_> {
                 }
                 Argument::Parameter(_) => self.out.load(register, frame(RESULT)),
                 Argument::Local(index) => {
-                    let local = frame(LOCALS + self.stride() * index as i64);
+                    let local = frame(self.local(index));
                     self.out.read(Code::Lea_r64_m, register, local);
                 }
                 Argument::Flag => {

@@ -3,9 +3,11 @@
 mod assembler;
 mod jump;
 mod link;
+mod step;
 
 pub use jump::jump_routine;
 pub use link::link;
+pub use step::StepSchedule;
 
 use iced_x86::Register;
 use ir::certificate::Certificate;
@@ -15,6 +17,19 @@ use kernel::refusal::Attempt;
 use kernel::{linkage, with_stack};
 
 use crate::{Abi, Decoded, Footprint, Refusal};
+
+/// What a driver's code must suit.
+#[derive(Clone, Copy, Debug)]
+pub struct Platform {
+    /// The calling convention.
+    pub abi: Abi,
+    /// Whether to keep a frame pointer in `rbp`.
+    pub frame_pointer: bool,
+    /// Whether to clear the stack and the scratch registers used, before returning.
+    pub wipe: bool,
+    /// Whether the driver starts with `endbr64`.
+    pub endbr64: bool,
+}
 
 fn argument_registers(abi: Abi) -> [Register; 4] {
     match abi {
@@ -29,14 +44,14 @@ impl Decoded {
         with_stack(|| {
             let (image, plan) = (self.to_kernel(), plan.to_kernel());
             let script = kernel::plan::script_of(&representation.to_kernel(), &plan);
-            let has_result = kernel::plan::has_result(&kernel::plan::operation_of(&plan));
+            let operation = kernel::plan::operation_of(&plan);
             let entries = linkage::kernel_entries(&image, &script);
-            linkage::spells_script(&abi.to_kernel(), &image, &has_result, &script, &entries)
+            linkage::spells_script(&abi.to_kernel(), &image, &operation, &script, &entries)
         })
     }
 
-    /// What each kernel that a driver calls computes, in the order of the script. The jump kernel
-    /// needs no certificate, so it is left out.
+    /// What each kernel that a driver calls computes, in the order of the script. One that takes
+    /// divsteps needs no certificate, so it is left out.
     pub fn lift_kernels(
         &self,
         abi: Abi,
@@ -63,7 +78,7 @@ impl Decoded {
                 };
             let kernels = script.kernels.iter();
             kernels
-                .map(|(role, contract)| (*role != Role::JumpSteps).then(|| lift(role, contract)))
+                .map(|(role, contract)| (!role.takes_divsteps()).then(|| lift(role, contract)))
                 .collect()
         })
     }
