@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use dashu_int::UBig;
 use ir::Representation;
+use ir::driver::{Link, Plan};
 use serde_json::Value;
 
 use crate::contender::{
@@ -74,6 +75,36 @@ impl Builder {
 }
 
 impl Library {
+    /// Fermat's inversion over this library's products, by the chain that a build would use.
+    pub fn fermat(&self, p: &UBig) -> Recipe {
+        let Plan::Fermat { slots, chain } = field::drivers::fermat(p) else {
+            unreachable!("it is a power")
+        };
+        let slot = |slot| match slot {
+            1 => "a".to_owned(),
+            _ => format!("t[{slot}]"),
+        };
+        let bytes = 8 * self.recipe.limbs.weights.len();
+        let statement = |link: Link| match link {
+            Link::Copied(r, a) => format!("__builtin_memcpy(t[{r}], {}, {bytes});\n", slot(a)),
+            Link::Multiplied(r, a, b) => format!("f_mul(t[{r}], {}, {});\n", slot(a), slot(b)),
+            Link::Squared(r, a) => format!("f_square(t[{r}], {});\n", slot(a)),
+            Link::SquaredAgain(r, n) => {
+                format!("for (int i = 0; i < {n}; i++) f_square(t[{r}], t[{r}]);\n")
+            }
+        };
+        let body = String::from_iter(chain.into_iter().map(statement));
+        Recipe {
+            name: "our Fermat".into(),
+            binding: format!(
+                "void f_mul(), f_square();\n#define INV fermat\n\
+                 static void fermat(void *r, const void *a) {{\n\
+                 char t[{slots}][{bytes}] __attribute__((aligned(64)));\n{body}__builtin_memcpy(r, t[2], {bytes});\n}}\n"
+            ),
+            ..self.recipe.clone()
+        }
+    }
+
     /// The estimated fewest cycles in which this processor could run the cell's instructions, and
     /// what sets that limit.
     pub fn limit(&self, cell: Cell) -> Option<(f64, &'static str)> {

@@ -186,6 +186,7 @@ impl Race {
             let ours = self.library(field, &self.time)?;
             let mut others = [self.rivals.libraries(prime)?, self.rivals.fiat(prime)?].concat();
             others.extend(rivals::gmp(prime));
+            others.push(ours.fermat(prime.value()));
             let heat = Heat::load(prime, &ours.recipe, others, &self.rivals.folder)?;
             let mut leads = Vec::new();
             for &cell in cells {
