@@ -255,7 +255,7 @@ fn long_program(operations: usize) -> String {
 }
 
 #[test]
-#[ignore = "takes half a minute"]
+#[ignore = "takes a minute"]
 fn fifty_thousand_operations_are_searched_in_two_gibibytes() {
     let scratch = Scratch::new();
     scratch.write("long.json", &long_program(50_000));
