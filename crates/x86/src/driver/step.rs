@@ -164,8 +164,8 @@ impl StepSchedule {
             false => &[SelectF],
         };
         let forms: [(&[Part], &[Part]); 5] = [
-            (&short, &two_tests),
             (&mixed, &one_test),
+            (&short, &two_tests),
             (&short, &one_test),
             (&plain, &one_test),
             (&plain, &two_tests),
