@@ -135,6 +135,9 @@ impl Lowering<'_> {
         if moves || stores {
             let length = self.body.keep(scaled(var(RCX), size));
             if moves {
+                // A copy onto its own source repeats bytes, where `Copy` would move them. Clearing
+                // the target first makes all such bytes secret, and changes no other copy.
+                self.body.fill(var(RDI), var(ENTROPY), length.clone());
                 self.body.copy(var(RDI), var(RSI), length.clone());
                 self.body.assign(RSI, add(var(RSI), length.clone()));
             } else {

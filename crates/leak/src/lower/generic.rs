@@ -133,6 +133,8 @@ impl Lowering<'_> {
             Divss | Divsd | Vdivss | Vdivsd | Vdivsh => (last - 1..last + 1, 1),
             Divps | Divpd | Vdivps | Vdivpd | Vdivph => (last - 1..last + 1, 8),
             Sqrtss | Sqrtsd | Vsqrtss | Vsqrtsd | Vsqrtsh | Pdep | Pext => (last..last + 1, 1),
+            // The rounding mode reaches later results, and is no variable of the language.
+            Ldmxcsr | Vldmxcsr => (0..1, 1),
             Sqrtps | Sqrtpd | Vsqrtps | Vsqrtpd | Vsqrtph => (last..last + 1, 8),
             Vmaskmovps | Vmaskmovpd | Vpmaskmovd | Vpmaskmovq => (1..2, 8),
             Maskmovq | Maskmovdqu | Vmaskmovdqu => (last..last + 1, 8),
