@@ -67,6 +67,41 @@ fn efforts(source: &Program) -> Vec<Tuning> {
 /// The checker's verdict on whether the code computes `source` for all calls that the contract's
 /// signature and precondition allow. The postcondition plays no part.
 pub fn prove(code: &Decoded, abi: Abi, contract: &Contract, source: &Program) -> Option<Footprint> {
+    prove_with(code, abi, contract, source, efforts)
+}
+
+/// The same for code that, if it is long, mostly lifts to the very statements of `source`. The
+/// shortest forms then do.
+pub(crate) fn prove_alike(
+    code: &Decoded,
+    abi: Abi,
+    contract: &Contract,
+    source: &Program,
+) -> Option<Footprint> {
+    prove_with(code, abi, contract, source, |source| {
+        let mut efforts = efforts(source);
+        if source.statements.len() > LONG {
+            let most_terms = Int::small(4);
+            efforts.insert(
+                0,
+                Tuning {
+                    most_terms,
+                    ..efforts[0].clone()
+                },
+            );
+            efforts.truncate(3);
+        }
+        efforts
+    })
+}
+
+fn prove_with(
+    code: &Decoded,
+    abi: Abi,
+    contract: &Contract,
+    source: &Program,
+    efforts: fn(&Program) -> Vec<Tuning>,
+) -> Option<Footprint> {
     with_stack(|| {
         let (abi, image, program) = (abi.to_kernel(), code.to_kernel(), source.to_kernel());
         let (signature, required) = (

@@ -42,6 +42,14 @@ pub struct ProvedSteps<'a> {
     program: Program,
 }
 
+fn without_claims(signature: Signature) -> Contract {
+    Contract {
+        signature,
+        requires: Formula::All(Vec::new()),
+        ensures: Formula::All(Vec::new()),
+    }
+}
+
 impl FormulaProver {
     /// A certificate for a piece, modulo the representation's prime.
     pub fn solve(
@@ -61,6 +69,24 @@ impl FormulaProver {
             .map_err(|why| why.to_string());
         solved().insert(key, outcome.clone());
         outcome
+    }
+
+    /// The piece with the program that this code lifts to, if that is proved to meet its contract.
+    pub fn as_lifted(
+        &self,
+        representation: &Representation,
+        piece: &Piece,
+        code: &Decoded,
+        abi: Abi,
+    ) -> Option<Piece> {
+        let cases = code
+            .obligations(abi, &without_claims(piece.signature()))
+            .ok()?;
+        let lifted = Piece {
+            program: cases.into_iter().next()?.program,
+            ..piece.clone()
+        };
+        self.solve(representation, &lifted).ok().map(|_| lifted)
     }
 
     /// Proves that the steps compute the formula.
@@ -97,18 +123,10 @@ impl ProvedSteps<'_> {
         &self.program
     }
 
-    fn contract(&self) -> Contract {
-        Contract {
-            signature: self.signature.clone(),
-            requires: Formula::All(Vec::new()),
-            ensures: Formula::All(Vec::new()),
-        }
-    }
-
     /// Proves that machine code computes the formula, as `check_formula_code_sound` asks.
     pub fn prove_code(&self, code: &Decoded, abi: Abi) -> Result<Footprint, FormulaFailure> {
-        let contract = self.contract();
-        against::prove(code, abi, &contract, &self.program).ok_or_else(|| {
+        let contract = without_claims(self.signature.clone());
+        against::prove_alike(code, abi, &contract, &self.program).ok_or_else(|| {
             let lifted = code.obligations(abi, &contract);
             lifted.map_or_else(FormulaFailure::from, |_| FormulaFailure::Code)
         })

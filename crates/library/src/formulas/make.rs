@@ -13,7 +13,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use search::Target;
 use verify::FormulaProver;
-use x86::Routine;
+use x86::{Image, Routine};
 
 use super::{
     FormulaFunction, LONGEST_PRINTED, contract_text, prove_code, prove_steps, signature, unproved,
@@ -241,7 +241,28 @@ impl<'a> Maker<'a> {
         Ok(code(plan.name.clone(), plan, target, routine))
     }
 
-    pub fn proved(&self, formula: &Formula, code: Code) -> Result<Code, Error> {
+    /// Proves code that [`Maker::called`] has just made. Each piece first becomes the program that its
+    /// routine lifts to, so that the steps and the code are alike word for word, however long they are.
+    pub fn proved_calls(&self, formula: &Formula, mut code: Code) -> Result<Code, Error> {
+        let r = &self.manifest.layout.representation;
+        for piece in code.fusion.iter_mut().flat_map(|fusion| &mut fusion.pieces) {
+            let kernel = Kernel {
+                name: String::new(),
+                signature: piece.signature(),
+                program: piece.program.clone(),
+            };
+            let image = Image::from(&self.routine(&kernel, &code.target)?);
+            if let Some(lifted) = self
+                .prover
+                .as_lifted(r, piece, &image.decode(), code.target.abi)
+            {
+                *piece = lifted;
+            }
+        }
+        self.proved(formula, code)
+    }
+
+    fn proved(&self, formula: &Formula, code: Code) -> Result<Code, Error> {
         prove_code(self.manifest, formula, &code, &self.prover).map(|()| code)
     }
 
@@ -252,7 +273,7 @@ impl<'a> Maker<'a> {
                     .then(|| self.proved(formula, self.inlined(formula, &plan, target)?));
                 match inlined {
                     Some(Ok(code)) => Ok(code),
-                    _ => self.proved(formula, self.called(formula, &plan, target)?),
+                    _ => self.proved_calls(formula, self.called(formula, &plan, target)?),
                 }
             })
     }

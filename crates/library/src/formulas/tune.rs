@@ -191,7 +191,8 @@ impl<'a> Entry<'a> {
         let mut ranking: Vec<_> = (0..codes.len()).collect();
         ranking.sort_by(|&a, &b| cost(a).total_cmp(&cost(b)));
         let is_proved = |&index: &usize| {
-            let proof = (index >= proved).then(|| maker.proved(self.formula, codes[index].clone()));
+            let proof =
+                (index >= proved).then(|| maker.proved_calls(self.formula, codes[index].clone()));
             let failure = proof
                 .and_then(Result::err)
                 .map(|error| format!("dropped a candidate: {}", error.cause()));

@@ -116,6 +116,25 @@ fn random_formulas_agree_in_every_representation() {
     }
 }
 
+#[test]
+#[ignore = "takes minutes"]
+fn long_random_formulas_are_proved() {
+    let fields = [
+        "bn254",
+        "curve25519",
+        "p256",
+        "poly1305 --repr solinas",
+        "bls12-381 --abi win64",
+        "secp256k1 --cpu baseline",
+        "p448",
+        "p521",
+    ];
+    for (seed, line) in (200..).zip(fields) {
+        let (field, options) = line.split_once(' ').unwrap_or((line, ""));
+        random_formulas(field, &format!("--ops zero {options}"), &[(seed, 100)], "");
+    }
+}
+
 /// Each package's own test compares it with the word programs, which are tested here.
 #[test]
 fn every_language_has_them_inlined_and_as_calls() {
@@ -329,4 +348,14 @@ fn a_build_script_can_have_them() {
         .formulas(scratch.path("f.formulas"));
     build.write_to(scratch.path("out")).unwrap();
     assert!(scratch.read("out/fp.S").contains("fp_fp2_mul:"));
+}
+
+#[test]
+fn a_released_folder_with_formulas_verifies_and_rebuilds() {
+    let scratch = Scratch::new();
+    let released = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/formulas-1");
+    scratch.shell(&format!(
+        "cp -r '{released}' out; limbsmith verify out
+         limbsmith build --from out/limbsmith.json -o again; diff -r -x report.html out again"
+    ));
 }
