@@ -14,7 +14,7 @@
 //!
 //! It does not change an operation's width: an addition of bytes is not one of words.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A variable of the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -120,19 +120,19 @@ pub enum Expr {
     /// A variable.
     Var(Var),
     /// These bytes.
-    Const(Rc<[u8]>),
+    Const(Arc<[u8]>),
     /// The address of a global variable or a function.
     Symbol(u32),
     /// The address of the function's stack arrays.
     Locals,
     /// So many bytes (the last field) from an offset, with zeros past the end.
-    Slice(Rc<Expr>, usize, usize),
+    Slice(Arc<Expr>, usize, usize),
     /// The low bytes, then the high ones.
-    Concat(Rc<Expr>, Rc<Expr>),
+    Concat(Arc<Expr>, Arc<Expr>),
     /// The bytes at these positions, with zeros for those past the end.
-    Pick(Rc<Expr>, Rc<[usize]>),
+    Pick(Arc<Expr>, Arc<[usize]>),
     /// An operation. Operands that it does not use are empty.
-    Apply(Op, Rc<[Expr; 3]>),
+    Apply(Op, Arc<[Expr; 3]>),
     /// Not for sources: 64 bits of the machine's registers, numbered as in `Machine/Instruction.v`.
     Register(u8),
     /// Not for sources: what such a register held at entry.
@@ -199,7 +199,7 @@ impl Expr {
         if offset == 0 && size == self.size() {
             return self.clone();
         }
-        Expr::Slice(Rc::new(self.clone()), offset, size)
+        Expr::Slice(Arc::new(self.clone()), offset, size)
     }
 
     /// Truncates, or extends with zeros.
@@ -209,13 +209,13 @@ impl Expr {
 
     /// These bytes, then those of `high`.
     pub fn concat(&self, high: &Expr) -> Expr {
-        Expr::Concat(Rc::new(self.clone()), Rc::new(high.clone()))
+        Expr::Concat(Arc::new(self.clone()), Arc::new(high.clone()))
     }
 
     /// The bytes at these positions, and zero for `None`.
     pub fn pick(&self, positions: impl IntoIterator<Item = Option<usize>>) -> Expr {
         let positions = positions.into_iter().map(|at| at.unwrap_or(NOWHERE));
-        Expr::Pick(Rc::new(self.clone()), positions.collect())
+        Expr::Pick(Arc::new(self.clone()), positions.collect())
     }
 
     /// The lanes at these positions, and zero for `None`.
@@ -264,7 +264,7 @@ impl Expr {
     /// An operation on up to three operands.
     pub fn apply(op: Op, operands: &[&Expr]) -> Expr {
         let operand = |i: usize| operands.get(i).map_or_else(Expr::empty, |&e| e.clone());
-        Expr::Apply(op, Rc::new([0, 1, 2].map(operand)))
+        Expr::Apply(op, Arc::new([0, 1, 2].map(operand)))
     }
 
     /// An operation on each lane. For shifts, use the functions below.

@@ -6,10 +6,17 @@
 
 mod certificate;
 mod code;
+mod convert;
+mod decode;
 mod expr;
+mod rejection;
 mod source;
+pub mod table;
 
 pub use certificate::{Boundary, Certificate, Frame, Location};
 pub use code::{Code, Relocation, Target};
+pub use convert::lanes_of;
+pub use decode::decode;
 pub use expr::{Expr, Lane, Logic, Op, Predicate, Test, Var};
+pub use rejection::{Rejection, validate};
 pub use source::{Block, Edge, Function, Statement, Terminator};

@@ -78,6 +78,12 @@ fn translate(program: &Program) -> Result<BTreeMap<String, String>, Error> {
         });
         *file += &format!("\n{}", indent(&text));
     }
+    // A type of the same name hides the prelude's trait.
+    for file in files.values_mut() {
+        if file.contains("impl Term for Term ") {
+            *file = file.replace("impl Term for", "impl crate::Term for");
+        }
+    }
     files.insert("mod.rs".to_owned(), index);
     Ok(files)
 }

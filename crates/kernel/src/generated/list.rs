@@ -116,6 +116,13 @@ pub fn forallb<T1: Clone + 'static>(f: &Fun<T1, bool>, l: &List<T1>) -> bool {
   }
 }
 
+pub fn hd<T1: Clone + 'static>(default: &T1, l: &List<T1>) -> T1 {
+  match List::split(l) {
+    None => Clone::clone(default),
+    Some((x, _)) => Clone::clone(x),
+  }
+}
+
 pub fn map<T1: Clone + 'static, T2: Clone + 'static>(f: &Fun<T1, T2>, l: &List<T1>) -> List<T2> {
   match List::split(l) {
     None => List::new(),
