@@ -43,7 +43,7 @@ pub fn library((prime, kind): (&str, Kind), word_bits: u32, targets: &[Target]) 
     let mut formula = function("two_sums", formula_contract(&layout), &|style| {
         formula(&layout, style)
     });
-    formula.fused = Some(emit::Fused {
+    formula.fused = Some(limbsmith_emit::Fused {
         source: "# */ \\".into(),
         calls: None,
     });

@@ -105,7 +105,7 @@ pub(super) trait Products: Send + Sync {
 }
 
 enum Family {
-    Words(Words),
+    Words(Box<Words>),
     Limbs(Unsaturated),
 }
 
@@ -127,7 +127,7 @@ impl Pieces {
     /// Pieces whose products follow the named algorithms.
     pub fn new(layout: &Layout, style: Style, names: &Multipliers) -> Pieces {
         let r = &layout.representation;
-        let words = |products| Family::Words(Words::new(r, style, products));
+        let words = |products| Family::Words(Words::new(r, style, products).into());
         let family = match layout.method {
             Method::Montgomery => words(Montgomery::new(r).fused(style, names)),
             Method::Saturated => words(Saturated::new(r).fused(style, names)),
