@@ -4,9 +4,9 @@
 //! imported again with the two as one, which may leave further hazards. The programs form a tree:
 //! a call goes to the first child whose pair of pointers is equal, and stays where there is none.
 
-use llvm::{Function, Module};
 use serde::{Deserialize, Serialize};
 
+use crate::symbolic::Subject;
 use crate::{Hazard, Kind, Refusal, Source, symbolic};
 
 /// The most cases of one function.
@@ -40,13 +40,13 @@ fn merged(first: &[usize], (a, b): (usize, usize)) -> Vec<usize> {
 
 /// Appends the cases below `parent`, which has these hazards. The pairs `apart` are known to differ.
 pub(crate) fn split(
-    (module, function): (&Module, &Function),
+    subject: Subject,
     cases: &mut Vec<Case>,
     parent: usize,
     hazards: &[Hazard],
     mut apart: Vec<(usize, usize)>,
 ) -> Result<(), Refusal> {
-    let first = representatives(cases, parent, function.parameters.len());
+    let first = representatives(cases, parent, subject.function.parameters.len());
     for Hazard { pair, cause } in hazards {
         if apart
             .iter()
@@ -65,7 +65,7 @@ pub(crate) fn split(
                 what,
             });
         }
-        let mut translation = symbolic::translate(module, function, &merged(&first, *pair))?;
+        let mut translation = symbolic::translate(subject, &merged(&first, *pair))?;
         translation.source.declaration = None;
         cases.push(Case {
             parent,
@@ -73,13 +73,7 @@ pub(crate) fn split(
             source: translation.source,
         });
         let number = cases.len();
-        split(
-            (module, function),
-            cases,
-            number,
-            &translation.hazards,
-            apart.clone(),
-        )?;
+        split(subject, cases, number, &translation.hazards, apart.clone())?;
         apart.push(*pair);
     }
     Ok(())

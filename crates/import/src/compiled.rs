@@ -8,7 +8,8 @@ use std::path::Path;
 use llvm::{Clang, Function, Linkage, Module};
 
 use crate::reference::Reference;
-use crate::{Choice, Error, Imported, Kind, cases, symbolic};
+use crate::symbolic::Subject;
+use crate::{Choice, Error, Imported, Kind, Language, cases, symbolic};
 
 /// `-O1` selects what the source does when it is optimized, and keeps the parameters' names.
 const FRONT_END: [&str; 4] = ["-O1", "-Xclang", "-disable-llvm-passes", "-w"];
@@ -74,7 +75,12 @@ pub fn from_ir(path: &Path, text: String, file: &str, choice: Choice) -> Result<
         });
     }
     let distinct: Vec<usize> = (0..function.parameters.len()).collect();
-    let translation = kernel::with_stack(|| symbolic::translate(&module, function, &distinct));
+    let subject = Subject {
+        module: &module,
+        function,
+        is_c: Language::of(path) == Language::C,
+    };
+    let translation = kernel::with_stack(|| symbolic::translate(subject, &distinct));
     let translation = translation.map_err(|refusal| Error::refused(&function.name, refusal))?;
     let passes_aggregates = function
         .parameters
@@ -105,17 +111,14 @@ impl Imported {
         let module = llvm::parse(text, file).map_err(|error| Error::from_llvm(path, error))?;
         let function =
             choose(&module, Choice::Named(name)).map_err(|cause| Error::malformed(path, cause))?;
+        let subject = Subject {
+            module: &module,
+            function,
+            is_c: false,
+        };
         let mut found = Vec::new();
-        kernel::with_stack(|| {
-            cases::split(
-                (&module, function),
-                &mut found,
-                0,
-                &self.hazards,
-                Vec::new(),
-            )
-        })
-        .map_err(|refusal| Error::refused(name, refusal))?;
+        kernel::with_stack(|| cases::split(subject, &mut found, 0, &self.hazards, Vec::new()))
+            .map_err(|refusal| Error::refused(name, refusal))?;
         self.cases = found;
         Ok(())
     }

@@ -277,6 +277,9 @@ pub struct Flags {
     pub nneg: bool,
     /// An address stays within its object.
     pub inbounds: bool,
+    /// The length of the array that the last index selects from, and that index if it is a constant.
+    /// LLVM makes no promise of it, but C does.
+    pub subscript: Option<(u64, Option<i64>)>,
 }
 
 /// An operation on two integers, or lane by lane on two vectors.

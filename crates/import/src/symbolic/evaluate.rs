@@ -194,12 +194,21 @@ impl<'a> Machine<'a> {
             self.first_vector.get_or_insert(self.here);
         }
         if let Op::Call(call) = op {
+            self.overrun = None;
             return self.call(call, ty);
         }
         let mut values = operands
             .into_iter()
             .map(|operand| self.operand(operand))
             .collect::<Result<Vec<_>>>()?;
+        if let (Some((pointer, index, length)), Op::Load { .. } | Op::Store { .. }) =
+            (self.overrun.take(), op)
+            && values.last() == Some(&Value::Pointer(pointer))
+        {
+            return Err(self.undefined(format!(
+                "the index {index} is out of bounds: the array has {length} elements"
+            )));
+        }
         Ok(Some(match op {
             Op::Binary { op, flags, .. } => {
                 self.by_lanes(ty, values, &|m, values| m.binary(*op, *flags, values))?
@@ -250,14 +259,23 @@ impl<'a> Machine<'a> {
                 return Ok(None);
             }
             Op::Offset {
-                offset, indices, ..
+                offset,
+                indices,
+                flags,
+                ..
             } if *ty == Type::Pointer => {
-                let mut pointer = self.address(values.remove(0))?;
+                let (mut pointer, mut last) = (self.address(values.remove(0))?, 0);
                 pointer.offset = pointer.offset.wrapping_add(*offset);
                 for (index, (_, stride)) in values.into_iter().zip(indices) {
+                    last = self.fixed(index, "an index")?;
                     pointer.offset = pointer
                         .offset
-                        .wrapping_add(self.fixed(index, "an index")?.wrapping_mul(*stride as i64));
+                        .wrapping_add(last.wrapping_mul(*stride as i64));
+                }
+                // An array of one element may stand for a longer one at the end of a structure.
+                if let (true, Some((length @ 2.., known))) = (self.is_c, flags.subscript) {
+                    let index = known.unwrap_or(last);
+                    self.overrun = (index as u64 >= length).then_some((pointer, index, length));
                 }
                 Value::Pointer(pointer)
             }

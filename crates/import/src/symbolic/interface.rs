@@ -5,7 +5,7 @@ use llvm::{Function, Module, Type};
 
 use super::memory::{Owner, Piece};
 use super::words::ZERO;
-use super::{Machine, Result, Value, finish};
+use super::{Machine, Result, Subject, Value, finish};
 use crate::{Declaration, Hazard, Kind, Refusal, Source, is_identifier};
 
 const MAX_PARAMETERS: usize = 64;
@@ -23,9 +23,12 @@ pub struct Translation {
     pub signed: Vec<bool>,
 }
 
-/// Translates a function that has a body. Parameter i is the same pointer as parameter `first[i]`.
-pub fn translate(module: &Module, function: &Function, first: &[usize]) -> Result<Translation> {
-    let mut machine = Machine::new(module, function);
+/// Translates a function. Parameter i is the same pointer as parameter `first[i]`.
+pub fn translate(subject: Subject, first: &[usize]) -> Result<Translation> {
+    let Subject {
+        module, function, ..
+    } = subject;
+    let mut machine = Machine::new(subject);
     let arguments = machine.arguments(function, first)?;
     let result = machine.run(function, arguments)?;
     let returned = result
@@ -123,7 +126,10 @@ impl<'a> Machine<'a> {
             return Err(self.unusable(float));
         }
         if !matches!(function.result, Type::Void | Type::Int(..=64)) {
-            return Err(self.general(format!("a result of type {}", function.result)));
+            return Err(self.general(format!(
+                "a result of {} bytes that is not one integer register",
+                function.result.size()
+            )));
         }
         Ok(())
     }

@@ -33,6 +33,16 @@ const MAX_OPERATIONS: usize = 1 << 20;
 
 type Result<T> = std::result::Result<T, Refusal>;
 
+/// A function to import.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub module: &'a Module,
+    /// One of the module's functions that has a body.
+    pub function: &'a Function,
+    /// Whether the module is C that no optimizer has seen.
+    pub is_c: bool,
+}
+
 /// A byte of an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Pointer {
@@ -91,6 +101,9 @@ struct Machine<'a> {
     meetings: HashMap<&'a str, Vec<Option<Label>>>,
     causes: Vec<Refusal>,
     here: &'a Location,
+    is_c: bool,
+    /// The address that the last instruction made with an index outside an array: both, and the length.
+    overrun: Option<(Pointer, i64, u64)>,
     steps: u64,
     step_limit: u64,
     vector_steps: u64,
@@ -99,7 +112,13 @@ struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    fn new(module: &'a Module, function: &'a Function) -> Machine<'a> {
+    fn new(
+        Subject {
+            module,
+            function,
+            is_c,
+        }: Subject<'a>,
+    ) -> Machine<'a> {
         let blocks = module
             .functions
             .iter()
@@ -124,6 +143,8 @@ impl<'a> Machine<'a> {
             meetings: HashMap::new(),
             causes: Vec::new(),
             here: &function.location,
+            is_c: is_c,
+            overrun: None,
             steps: 0,
             step_limit: MAX_STEPS + 40 * size as u64,
             vector_steps: 0,

@@ -265,6 +265,24 @@ fn refusals_name_the_line_and_the_construct() {
 }
 
 #[test]
+fn an_array_inside_an_argument_has_bounds_too() {
+    let text = "struct s { long v[2], next; };\n\
+                long past(struct s *p) { long sum = 0; for (int i = 0; i <= 2; i++) sum += p->v[i]; return sum; }\n\
+                long end(struct s *p) { long *end = &p->v[2]; return end[-1] + p->next; }";
+    let file = File::new("member.c", text);
+    assert!(
+        file.load("past")
+            .unwrap_err()
+            .to_string()
+            .contains("member.c:2: undefined behaviour in past: the index 2")
+    );
+    assert_eq!(
+        file.load("end").unwrap().source.program.run(&[1, 2, 4]),
+        [6]
+    );
+}
+
+#[test]
 fn memory_that_only_some_paths_touch_is_noted() {
     let file = File::new(
         "some.c",

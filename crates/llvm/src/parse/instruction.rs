@@ -326,7 +326,7 @@ impl Parser<'_> {
             && self.eat_mark(',')
     }
 
-    fn offset(&mut self, flags: Flags) -> Result<Typed> {
+    fn offset(&mut self, mut flags: Flags) -> Result<Typed> {
         // The first index steps over whole objects, as if they were in an array.
         let mut within = Type::Array(0, Arc::new(self.ty()?));
         let base = self.next_operand()?;
@@ -346,6 +346,10 @@ impl Parser<'_> {
                 (Value::Int(number), bits @ 1..=128) => {
                     Some(((*number as i128) << (128 - bits) >> (128 - bits)) as i64)
                 }
+                _ => None,
+            };
+            flags.subscript = match within {
+                Type::Array(length @ 1.., _) => Some((length, known)),
                 _ => None,
             };
             let field = known.and_then(|known| within.member(known as u64));
