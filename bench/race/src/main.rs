@@ -10,6 +10,7 @@ mod imported;
 mod ours;
 mod plot;
 mod rivals;
+mod secp256k1;
 mod suites;
 mod timing;
 

@@ -186,15 +186,21 @@ impl Rivals {
         Ok(recipe(CRYPTOPT, limbs, binding, objects))
     }
 
-    fn libsecp256k1(&self) -> Result<Recipe> {
+    /// libsecp256k1's folder, and the prefix that this version of the crate gives its names.
+    pub fn libsecp256k1_tree(&self) -> Result<(PathBuf, String)> {
         let root = self.sources.of("secp256k1-sys")?.join("depend/secp256k1");
         let header = fs::read_to_string(root.join("src/field.h"))?;
         let names = header.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let prefix = names.filter_map(|name| name.strip_suffix("_mul")).next();
+        let prefix = names.filter_map(|name| name.strip_suffix("fe_mul")).next();
         let prefix = prefix.context("libsecp256k1 has a multiplication")?;
+        Ok((root, prefix.into()))
+    }
+
+    fn libsecp256k1(&self) -> Result<Recipe> {
+        let (root, prefix) = self.libsecp256k1_tree()?;
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("c/secp256k1.c");
         let (name, include) = (
-            format!("-DFE(x)={prefix}##x"),
+            format!("-DFE(x)={prefix}fe##x"),
             format!("-I{}", root.display()),
         );
         let object = self.object("gcc", &source, &["-O2", "-march=native", &name, &include])?;

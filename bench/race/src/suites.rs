@@ -60,6 +60,8 @@ pub enum Suite {
     Formulas,
     /// Key exchanges, point operations and F_p², against hand-written ones
     Curves,
+    /// `optimize` on libsecp256k1's C, against compilers on the same file
+    Secp256k1,
 }
 
 /// What every race needs.
@@ -121,7 +123,7 @@ impl Race {
                 .collect()
         };
         let fields = match suite {
-            Suite::Formulas | Suite::Curves => Vec::new(),
+            Suite::Formulas | Suite::Curves | Suite::Secp256k1 => Vec::new(),
             _ if !self.fields.is_empty() => {
                 named(&self.fields.iter().map(String::as_str).collect_vec())?
             }
@@ -161,6 +163,7 @@ impl Race {
             Suite::Wide => self.per_word_product(&fields),
             Suite::Formulas => self.fused_against_calls(),
             Suite::Curves => self.whole_operations(),
+            Suite::Secp256k1 => crate::secp256k1::run(self),
         }
     }
 

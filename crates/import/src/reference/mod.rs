@@ -26,6 +26,9 @@ const DRIVER: &str = include_str!("driver.c");
 const WORK: usize = 3_000_000;
 const FEWEST_CALLS: usize = 32;
 const MOST_CALLS: usize = 1000;
+/// Clang's time grows faster than the length of a block: 50,000 operations take it minutes.
+const MOST_LINES_OF_C: usize = 20_000;
+const MOST_LINES_OF_IR: usize = 200_000;
 /// How a process ends that has met an instruction which the processor lacks.
 const SIGILL: i32 = 4;
 
@@ -210,6 +213,15 @@ impl Reference {
                 (clang.map_err(|_| "there is no Clang")?, "source.ll", text)
             }
         };
+        let most = match self {
+            Reference::Json(_) => MOST_LINES_OF_C,
+            Reference::Ir { .. } => MOST_LINES_OF_IR,
+        };
+        if text.lines().count() > most {
+            return Err(format!(
+                "compiling more than {most} lines would take too long"
+            ));
+        }
         for (name, text) in [("driver.c", DRIVER), (file, &text)] {
             fs::write(folder.join(name), text).map_err(|error| error.to_string())?;
         }

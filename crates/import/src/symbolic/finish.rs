@@ -114,32 +114,30 @@ fn absorb_bits(program: &Program, mut ir: Builder, inputs: &[Atom]) -> Program {
         *uses.entry(atom).or_default() += 1;
     }
     let mut results: Vec<(Atom, Atom)> = Vec::new();
-    // The two terms of each sum that has one use and whose carry has none, and whether it can wrap.
-    let mut open: HashMap<Atom, ([Atom; 2], bool)> = HashMap::new();
+    // The operation behind each word that has one use and whose carry has none, and whether it can wrap.
+    let mut open: HashMap<Atom, (Op, bool)> = HashMap::new();
     for (index, statement) in (0..).zip(&program.statements) {
         let carry_is_used = uses.contains_key(&Atom::High(index));
-        let parts = |atom| {
+        let inner = |atom| {
             open.get(&atom)
                 .filter(|(_, wraps)| !(*wraps && carry_is_used))
-                .map(|(terms, _)| *terms)
+                .map(|(op, _)| *op)
         };
         let name = |atom| renamed(&results, inputs, atom);
         let op = match statement.op {
             Op::Add(a, b, ZERO) | Op::Add(a, ZERO, b) => {
-                let three = |(sum, other)| {
-                    parts(sum).and_then(|[x, y]| with_carry(&ir, [x, y, name(other)]))
-                };
+                let merged = |(sum, other)| merged_sum(&ir, inner(sum)?, name(other));
                 [(b, a), (a, b)]
                     .into_iter()
-                    .find_map(three)
+                    .find_map(merged)
                     .unwrap_or(Op::Add(name(a), name(b), ZERO))
             }
-            Op::Sub(a, b, ZERO) | Op::Sub(a, ZERO, b) => match parts(b) {
-                Some([word, bit] | [bit, word]) if ir.max(bit) == 1 && bit != ONE => {
-                    Op::Sub(name(a), word, bit)
-                }
-                _ => Op::Sub(name(a), name(b), ZERO),
-            },
+            Op::Sub(a, b, ZERO) | Op::Sub(a, ZERO, b) => match (inner(a), inner(b)) {
+                (_, Some(Op::Add(y, z, ZERO))) => merged_difference(&ir, name(a), y, z),
+                (Some(Op::Sub(x, y, ZERO)), _) => merged_difference(&ir, x, y, name(b)),
+                _ => None,
+            }
+            .unwrap_or(Op::Sub(name(a), name(b), ZERO)),
             op => op.map(name),
         };
         // The checker wants a carry or a condition that is a bit by its making.
@@ -150,11 +148,8 @@ fn absorb_bits(program: &Program, mut ir: Builder, inputs: &[Atom]) -> Program {
             op => op,
         };
         let (low, high) = ir.push(op);
-        if let Op::Add(a, b, ZERO) = op
-            && !carry_is_used
-            && uses.get(&Atom::Low(index)) == Some(&1)
-        {
-            open.insert(Atom::Low(index), ([a, b], high != ZERO));
+        if !carry_is_used && uses.get(&Atom::Low(index)) == Some(&1) {
+            open.insert(Atom::Low(index), (op, high != ZERO));
         }
         results.push((low, high));
     }
@@ -166,10 +161,29 @@ fn absorb_bits(program: &Program, mut ir: Builder, inputs: &[Atom]) -> Program {
     ir.finish(outputs)
 }
 
-/// One addition of three terms, if one of them is a carry. The newest goes in by the flag.
-fn with_carry(ir: &Builder, mut terms: [Atom; 3]) -> Option<Op> {
-    let carries = (0..3).filter(|&i| matches!(terms[i], Atom::High(_)) && ir.max(terms[i]) == 1);
-    let position = carries.max_by_key(|&i| terms[i])?;
-    terms[position..].rotate_left(1);
-    Some(Op::Add(terms[0], terms[1], terms[2]))
+fn is_carry(ir: &Builder, atom: Atom) -> bool {
+    matches!(atom, Atom::High(_)) && ir.max(atom) == 1
+}
+
+/// `inner` + `other` as one addition, if that has a carry to take by the flag.
+fn merged_sum(ir: &Builder, inner: Op, other: Atom) -> Option<Op> {
+    let Op::Add(x, y, ZERO) = inner else {
+        return None;
+    };
+    let (word, carry) = match (is_carry(ir, x), is_carry(ir, y)) {
+        (false, false) => return is_carry(ir, other).then_some(Op::Add(x, y, other)),
+        (true, true) => (x.min(y), x.max(y)),
+        (true, false) => (y, x),
+        (false, true) => (x, y),
+    };
+    // A newer carry would take the flag, and this one would have to be saved until then.
+    (!is_carry(ir, other) || other < carry).then_some(Op::Add(word, other, carry))
+}
+
+/// x − y − z as one subtraction, if y or z is a borrow.
+fn merged_difference(ir: &Builder, x: Atom, y: Atom, z: Atom) -> Option<Op> {
+    let (word, borrow) = [(y, z), (z, y)]
+        .into_iter()
+        .find(|(_, borrow)| is_carry(ir, *borrow))?;
+    Some(Op::Sub(x, word, borrow))
 }
