@@ -76,29 +76,6 @@ impl Scope<'_> {
             .max(0)
     }
 
-    /// How many bytes of memory are public, among the blocks of fixed size.
-    pub fn public_bytes(&self, fact: &Fact) -> i128 {
-        let count = |(block, area): (usize, &super::entry::Area)| {
-            let mut start = if block == STACK {
-                self.stack_floor(fact)
-            } else {
-                0
-            };
-            let mut total = 0;
-            for (end, content) in &transfer::runs_in(fact, &block.into()) {
-                let end = number(end).min(area.least_size).max(start);
-                total += if memory::plain(content) {
-                    end - start
-                } else {
-                    0
-                };
-                start = end;
-            }
-            total
-        };
-        self.entry.areas.iter().enumerate().map(count).sum()
-    }
-
     fn target(&self, known: &Knowledge, word: &Value) -> Option<Target> {
         let tagged = |origin: &Int| {
             self.entry
@@ -112,7 +89,7 @@ impl Scope<'_> {
             .origin
             .as_ref()
             .and_then(tagged)
-            .or(bases.next().filter(|_| bases.next().is_none()))
+            .or(bases.next().filter(|&first| bases.all(|other| other == first)))
         {
             return Some(Target::Block(block));
         }
@@ -219,6 +196,9 @@ impl Cells {
                 .chain(word_end(after))
                 .min()
                 .filter(|&end| end <= size.min(start + 8));
+            // Bytes and halfwords that have symbols are data, of which there may be thousands.
+            let has_symbols = |(_, content): &(Int, Content)| matches!(content, Content::Word(_, word) if !linear_of(word).terms_of.is_empty());
+            let end = end.filter(|end| end - start >= 4 || !has_symbols(before) && !has_symbols(after));
             let words = end.and_then(|end| {
                 Some((
                     end,

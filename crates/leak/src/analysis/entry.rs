@@ -1,6 +1,6 @@
 //! What is known when the function starts: its blocks, their contents and the registers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
 use kernel::Int;
@@ -33,6 +33,8 @@ pub struct World {
     pub pointers: BTreeMap<u64, u64>,
     /// A modulus for some blocks, and the remainder of their addresses.
     pub alignments: BTreeMap<usize, (i128, i128)>,
+    /// The blocks whose addresses have a symbol for each half, since the code computes with the lower.
+    pub halved: BTreeSet<usize>,
 }
 
 /// What a block is for.
@@ -44,13 +46,15 @@ pub enum Role {
     Image,
     Heap,
     Thread,
+    /// The page at the null pointer. An access to it faults, which only cuts the trace short.
+    Null,
 }
 
 /// A block, as the analysis knows it.
 pub struct Area {
     pub role: Role,
-    /// The symbol of its address, which the image has not.
-    pub base: Option<Symbol>,
+    /// The symbols of its address, which the image has not.
+    pub base: Range<Symbol>,
     /// Its address is this remainder, modulo the first number.
     pub alignment: (i128, i128),
     /// The bytes that it has in any case.
@@ -149,7 +153,12 @@ impl Entry {
 
     /// The block whose address this symbol is.
     pub fn block_of(&self, symbol: Symbol) -> Option<usize> {
-        self.areas.iter().position(|area| area.base == Some(symbol))
+        self.areas.iter().position(|area| area.base.contains(&symbol))
+    }
+
+    /// Whether the symbol is the lower half of a block's address.
+    pub fn is_lower_half(&self, symbol: Symbol) -> bool {
+        self.areas.iter().any(|area| area.base.len() == 2 && area.base.end == symbol + 1)
     }
 
     pub fn is_base(&self, symbol: Symbol) -> bool {
@@ -214,15 +223,18 @@ impl Builder<'_> {
             .get(&index)
             .copied()
             .unwrap_or((alignment, 0));
-        let (name, base) = if role == Role::Image {
-            (None, constant(self.program.extent().start.into()))
+        let first = self.ranges.len() as Symbol;
+        let base = if role == Role::Image {
+            constant(self.program.extent().start.into())
+        } else if role == Role::Null {
+ constant(0)
+ } else if self.world.halved.contains(&index) {
+            let upper = times(1 << 32, &self.symbol(0, ADDRESSES >> 32));
+            linear::plus(&upper, &times(modulus, &self.symbol(0, (1 << 32) / modulus - 1)))
         } else {
-            let quotient = self.symbol((PAGE / modulus).max(1), ADDRESSES / modulus);
-            (
-                Some(self.ranges.len() as Symbol - 1),
-                linear::plus(&times(modulus, &quotient), &constant(remainder)),
-            )
+            times(modulus, &self.symbol((PAGE / modulus).max(1), ADDRESSES / modulus))
         };
+        let base = linear::plus(&base, &constant(remainder));
         // No small sum of tags is another tag.
         let tag = if varies {
             (1 << (16 + index % 40)) + index as i128
@@ -237,7 +249,7 @@ impl Builder<'_> {
         });
         self.areas.push(Area {
             role,
-            base: name,
+            base: first..self.ranges.len() as Symbol,
             alignment: (modulus, remainder),
             least_size,
             tag,
@@ -298,6 +310,7 @@ impl Builder<'_> {
             }
         }
         self.image(secret);
+        self.fixed_block(Role::Null, 1, PAGE);
         let (_, heap) = self.fixed_block(Role::Heap, 16, HEAP_BYTES);
         let (block, thread) = self.fixed_block(Role::Thread, 64, 2 * THREAD_BYTES);
         let thread = public(&linear::plus(&thread, &constant(THREAD_BYTES)), 0);

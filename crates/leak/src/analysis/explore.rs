@@ -16,11 +16,12 @@ use rustc_hash::FxHashMap;
 
 use super::cells::{Cells, Scope};
 use super::entry::{Entry, World};
-use super::forms::{Witness, linear_of, number, times};
+use super::forms::{Terms, Witness, is_secret, linear_of, number, times};
 use super::graph::{Graph, Liveness, Targets};
 use super::join::Join;
 use super::routes::{Ancestor, End, Path, Routes, Stretch};
 use super::split::{Inspection, Purpose, Split};
+use crate::lower::build::{RSP, var};
 use crate::lower::{Code, EXIT, Flow, Lowered, address_of, is_model};
 
 /// The deepest nest of calls.
@@ -97,6 +98,10 @@ pub struct Explorer<'a> {
     /// The operands of comparisons: the latest, and all since an invariant has been sought.
     pub compared: Vec<(Linear, Linear)>,
     pub invariants_sought: usize,
+    /// The symbols at the start of the current turn, if the current function is in a loop.
+    pub turn_symbols: i128,
+    /// How often a public value was stored, other than in a slot of the current frame.
+    pub public_stores: usize,
     pub calls: Vec<u64>,
     /// The entry and the graph of each function that is being followed.
     pub frames: Vec<(u64, Rc<Graph>)>,
@@ -120,6 +125,14 @@ pub fn execute<T>(
         }
     }
     Ok(transfer::leave(&fact, &lowered.instruction.ending))
+}
+
+/// Whether an address is the stack pointer plus a constant.
+fn is_slot(address: &Expression) -> bool {
+    match address {
+        Expression::Binary(_, a, b) => matches!(**b, Expression::Lit(_)) && is_slot(a),
+        _ => *address == var(RSP),
+    }
 }
 
 /// Whether a secret is what the checker objects to, and not the lack of a bound or an instruction.
@@ -153,6 +166,8 @@ impl<'a> Explorer<'a> {
             events: Vec::new(),
             compared: Vec::new(),
             invariants_sought: 0,
+            turn_symbols: i128::MAX,
+            public_stores: 0,
             calls: Vec::new(),
             frames: Vec::new(),
         }
@@ -177,6 +192,7 @@ impl<'a> Explorer<'a> {
             case: 0,
             case_depth: 0,
             splits: 0,
+            tidy_symbols: 0,
         };
         let mut paths = vec![start];
         while let Some(path) = paths.pop() {
@@ -273,7 +289,9 @@ impl<'a> Explorer<'a> {
             }
             self.frames.push((entry, graph.clone()));
             let mut pending = Pending::from([(0, vec![path.clone()])]);
+            let outer = std::mem::replace(&mut self.turn_symbols, i128::MAX);
             let outcome = self.run(&mut pending, 0..graph.loop_end.len());
+            self.turn_symbols = outer;
             self.frames.pop();
             match outcome {
                 Ok(())
@@ -399,10 +417,38 @@ impl<'a> Explorer<'a> {
         groups.into_iter().map(node).collect()
     }
 
+    /// The same path, through a node if its fact has gathered symbols or limits that slow each step.
+    fn tidied(&mut self, path: Path) -> Path {
+        const MAX_NEW_SYMBOLS: i128 = 64;
+        let (limits, symbols) = (&path.fact.known.limits, number(&path.fact.symbols));
+        let is_repeated = |(index, (terms, _)): &(usize, &(Terms, Int))| {
+            limits.iter().take(*index).any(|(other, _)| other == terms)
+        };
+        if symbols - path.tidy_symbols < MAX_NEW_SYMBOLS
+            && limits.iter().enumerate().filter(is_repeated).count() < 2
+        {
+            return path;
+        }
+        let node = self.routes.start(
+            &path,
+            path.pc,
+            Join::tidied(&self.scope(path.pc), &path.fact),
+        );
+        self.routes
+            .end(&path, End::Arrive(node.stretch, Witness::default()));
+        Path {
+            tidy_symbols: symbols,
+            ..node
+        }
+    }
+
     /// Follows a path from the start of a block to the starts of the next ones.
     pub fn block(&mut self, path: Path, pending: &mut Pending) -> Result<(), Interrupt> {
         let graph = self.graph();
-        let mut open = vec![Path { splits: 0, ..path }];
+        let mut open = vec![Path {
+            splits: 0,
+            ..self.tidied(path)
+        }];
         while let Some(path) = open.pop() {
             let (pc, lowered) = (path.pc, self.code.at(path.pc, false));
             let Some(lowered) = lowered else {
@@ -484,9 +530,11 @@ impl<'a> Explorer<'a> {
         if self.code.program.code(address_of(path.pc)).is_some() {
             path.site = address_of(path.pc);
         }
-        let mut compared = None;
+        let (mut compared, mut stores_public) = (None, false);
         let inspect = |statement: &Statement, fact: &Fact| {
-            if let Statement::Assign(_, Expression::Compare(_, a, b)) = statement {
+            if let Statement::Store(_, address, value) = statement {
+                stores_public |= !is_slot(address) && !is_secret(fact, value);
+            } else if let Statement::Assign(_, Expression::Compare(_, a, b)) = statement {
                 compared = Some([a, b].map(|side| linear_of(&transfer::value_in(fact, side))));
             }
             match (Inspection {
@@ -505,6 +553,7 @@ impl<'a> Explorer<'a> {
             Ok(outcome) => outcome,
             Err(split) => return self.split(path, split, open).map(|()| [None, None]),
         };
+        self.public_stores += usize::from(stores_public);
         if let Some([a, b]) = compared {
             if self.invariants_sought == 0 {
                 self.compared.clear();
@@ -569,6 +618,28 @@ impl<'a> Explorer<'a> {
         values.or_else(|| is_unset().then(|| vec![0]))
     }
 
+    /// Sets a pointer. If it points to a table of functions, sets those too, to save a search for each.
+    fn choose(&self, world: &mut World, address: u64, value: u64) {
+        const MAX_ENTRIES: usize = 16;
+        world.pointers.insert(address, value);
+        let program = self.code.program;
+        let end = program
+            .name_at(value)
+            .map_or(u64::MAX, |name| name.extent.end);
+        for slot in (value..end)
+            .step_by(8)
+            .take(MAX_ENTRIES)
+            .filter(|_| value != 0 && !program.is_read_only(value))
+        {
+            match (self.dispatch)(slot).as_deref() {
+                Some(&[function]) if program.code(function).is_some() => {
+                    _ = world.pointers.insert(slot, function)
+                }
+                _ => break,
+            }
+        }
+    }
+
     fn split(&mut self, path: Path, split: Split, open: &mut Vec<Path>) -> Result<(), Interrupt> {
         let with = |change: &dyn Fn(&mut World)| {
             let mut world = self.world.clone();
@@ -576,13 +647,18 @@ impl<'a> Explorer<'a> {
             world
         };
         match split {
+            Split::Halves(block) => {
+                return Err(Interrupt::Worlds(vec![with(&|world| {
+                    _ = world.halved.insert(block)
+                })]));
+            }
             Split::Fault => self.routes.end(&path, End::Lost),
             Split::Pointer(address) => {
                 let values = self.pointer_values(address).unwrap_or_default();
                 return Err(Interrupt::Worlds(
                     values
                         .into_iter()
-                        .map(|value| with(&|world| _ = world.pointers.insert(address, value)))
+                        .map(|value| with(&|world| self.choose(world, address, value)))
                         .collect(),
                 ));
             }

@@ -73,7 +73,8 @@ impl<'a> Join<'a> {
         };
         for cell in &cells.cells {
             let own = items(&linear_of(&cell.old).terms_of).map(|(symbol, _)| symbol);
-            join.unsolved.extend(own.filter(|&symbol| symbol >= shared));
+            let own: Vec<_> = own.filter(|&symbol| join.is_own(symbol)).collect();
+            join.unsolved.extend(own);
         }
         while join.solve(cells) {}
         let limited = old
@@ -83,7 +84,7 @@ impl<'a> Join<'a> {
             .flat_map(|(terms, _)| items(terms))
             .map(|(symbol, _)| symbol);
         let others: Vec<_> = limited
-            .filter(|symbol| *symbol >= shared && !join.from_new.0.contains_key(symbol))
+            .filter(|symbol| join.is_own(*symbol) && !join.from_new.0.contains_key(symbol))
             .collect();
         // Around a loop, the old symbols are still in scope.
         for name in join
@@ -91,7 +92,7 @@ impl<'a> Join<'a> {
             .iter()
             .copied()
             .chain(others)
-            .filter(|_| widening.is_none())
+            .filter(|&name| widening.is_none() || name < shared)
         {
             let least = bounds(&old.known, &symbol(name)).map_or(0, |(low, _)| low);
             join.from_new.0.insert(name, constant(least));
@@ -144,8 +145,20 @@ impl<'a> Join<'a> {
         !votes.is_empty() && !self.unsolved.is_empty()
     }
 
+    /// Whether a symbol of the old fact means nothing in the new one, which may also have dropped it.
+    fn is_own(&self, symbol: Symbol) -> bool {
+        let has_range = |fact: &Fact| kernel::table::lookup(&fact.known.ranges, &symbol.into()).is_some();
+        symbol >= self.shared || !has_range(self.new) && has_range(self.old)
+    }
+
     fn has_base(&self, a: &Linear) -> bool {
         items(&a.terms_of).any(|(symbol, _)| self.scope.entry.is_base(symbol))
+    }
+
+    /// A fact without what is dead, or is said twice.
+    pub fn tidied(scope: &Scope, fact: &Fact) -> Fact {
+        let cells = Cells::new(scope, fact, fact);
+        Join::new(scope, &cells, fact, fact, number(&fact.symbols) as Symbol, None).finish(&cells).fact
     }
 
     pub fn finish(mut self, cells: &Cells) -> Joined {
@@ -183,6 +196,10 @@ impl<'a> Join<'a> {
     }
 
     fn value(&mut self, cell: &Cell) -> Value {
+        let is_shared = |form: &Linear| form.terms_of.iter().all(|(symbol, _)| !self.is_own(number(symbol) as Symbol));
+        if cell.old == cell.new && matches!(&cell.old.number_of, Number::Form(form) if is_shared(form)) {
+            return cell.old.clone();
+        }
         let public_bits = cell.old.public_bits.min(&cell.new.public_bits);
         let origin = value::same_origin(&cell.old.origin, &cell.new.origin);
         let (old, new) = (linear_of(&cell.old), linear_of(&cell.new));
@@ -230,7 +247,7 @@ impl<'a> Join<'a> {
         {
             return None;
         }
-        let own = items(&old.terms_of).filter(|&(symbol, _)| symbol >= self.shared);
+        let own = items(&old.terms_of).filter(|&(symbol, _)| self.is_own(symbol));
         let (is_young, is_solved) = (
             own.clone().next().is_none(),
             own.clone()
@@ -246,7 +263,7 @@ impl<'a> Join<'a> {
             }
             // A loop's count, or which of two ways was taken.
             if let Some(step) = as_constant(&change).filter(|step| {
-                self.widening.is_some() || is_young && step.abs() > 1 && step.abs() <= MAX_STEP
+                self.widening.is_some() || step % (1 << 32) == 0 || is_young && step.abs() > 1 && step.abs() <= MAX_STEP
             }) {
                 let count = self.fresh(constant(0), constant(1))?;
                 self.pivots.push((count.clone(), constant(1)));

@@ -18,6 +18,8 @@ use super::join::Join;
 const MAX_LIMITS: usize = 8;
 /// After so many rounds, bounds vanish as soon as they grow.
 const PATIENT_ROUNDS: usize = 8;
+/// Sums and differences of two new symbols are bounded where both are as small as this.
+const SMALL: i128 = 1 << 12;
 /// Beyond any word, and any count of steps through words.
 const FAR: i128 = 1 << 80;
 
@@ -193,6 +195,36 @@ impl Join<'_> {
         guesses
     }
 
+    /// The limits of each fact, with its own symbols replaced by the new ones that stand for them.
+    fn carried_over(&self) -> Vec<Template> {
+        let mut templates = Vec::new();
+        for (known, witness) in [
+            (&self.old.known, &self.from_old),
+            (&self.new.known, &self.from_new),
+        ] {
+            let mut inverse = Witness::default();
+            for (&name, meaning) in witness.0.range(self.first_new..) {
+                if let Some((own, sign @ (1 | -1))) = items(&meaning.terms_of)
+                    .last()
+                    .filter(|&(own, _)| own >= self.shared)
+                {
+                    let rest = linear::minus(meaning, &times(sign, &symbol(own)));
+                    inverse
+                        .0
+                        .entry(own)
+                        .or_insert_with(|| times(sign, &linear::minus(&symbol(name), &rest)));
+                }
+            }
+            templates.extend(
+                known
+                    .limits
+                    .iter()
+                    .map(|(terms, _)| normalised(&inverse.apply(&form(terms.clone(), 0, 0))).0),
+            );
+        }
+        templates
+    }
+
     /// The sums that are worth bounding, the most useful first.
     fn candidates(&self, values: &[Value]) -> Vec<Template> {
         let mut forms: Vec<Linear> = Vec::new();
@@ -226,6 +258,7 @@ impl Join<'_> {
                     .filter(|template| template.iter().all(|&(symbol, _)| symbol < self.shared)),
             );
         }
+        candidates.extend(self.carried_over());
         let few: Vec<Symbol> = self
             .from_old
             .0
@@ -233,6 +266,13 @@ impl Join<'_> {
             .copied()
             .filter(|_| self.from_old.0.len() <= 3)
             .collect();
+        let is_small = |name: &Symbol| {
+            [-1, 1]
+                .map(|sign| self.both_bounds(&vec![(*name, sign)]))
+                .iter()
+                .all(|both| both.is_some_and(|(a, b)| a.max(b) <= SMALL))
+        };
+        let few: Vec<Symbol> = few.into_iter().filter(is_small).collect();
         for (index, &a) in few.iter().enumerate() {
             candidates.extend(
                 few[index + 1..]

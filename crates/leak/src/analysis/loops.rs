@@ -8,7 +8,7 @@ use kernel::leak_check::implies;
 use kernel::leak_linear::{Linear, minus};
 use kernel::leak_transfer::Fact;
 
-use super::cells::{Cells, Scope};
+use super::cells::Scope;
 use super::explore::{Effort, Explorer, Interrupt, Pending, nearest};
 use super::forms::{Symbol, Witness, bounds, number, reduced};
 use super::join::Join;
@@ -42,18 +42,7 @@ struct Head {
 
 impl Head {
     fn new(scope: &Scope, first: &Fact) -> Head {
-        // Joining a fact with itself drops what is dead.
-        let cells = Cells::new(scope, first, first);
-        let fact = Join::new(
-            scope,
-            &cells,
-            first,
-            first,
-            number(&first.symbols) as Symbol,
-            None,
-        )
-        .finish(&cells)
-        .fact;
+        let fact = Join::tidied(scope, first);
         Head {
             fact,
             first: first.clone(),
@@ -87,10 +76,12 @@ impl Explorer<'_> {
 
     fn turn(&mut self, paths: &[Path], body: &Range<usize>) -> Result<Turn, Interrupt> {
         let mut out = Pending::new();
+        let outer = std::mem::replace(&mut self.turn_symbols, number(&paths[0].fact.symbols));
         for path in paths {
             self.block(path.clone(), &mut out)?;
         }
         self.run(&mut out, body.start + 1..body.end)?;
+        self.turn_symbols = outer;
         let back = out.remove(&body.start).unwrap_or_default().into_iter();
         let (case, case_depth) = (paths[0].case, paths[0].case_depth);
         let back = self.merge(
@@ -113,9 +104,9 @@ impl Explorer<'_> {
         let (scope, start) = (self.scope(path.pc), self.notes.steps);
         let ancestor = Ancestor::new(Some(path.ancestor.clone()), &path.fact);
         let mut paths = vec![Path { ancestor, ..path }];
-        let mut earlier: Option<((i128, i128), i128)> = None;
+        let mut earlier: Option<(i128, i128)> = None;
         for turns in 1.. {
-            let (mark, before) = (self.mark(), self.notes.steps);
+            let (mark, before, stores) = (self.mark(), self.notes.steps, self.public_stores);
             let Turn { back, out } = self.turn(&paths, body)?;
             let Some(next) = back.first() else {
                 add(pending, out);
@@ -126,16 +117,14 @@ impl Explorer<'_> {
                 .compared
                 .last()
                 .and_then(|(a, b)| bounds(&next.fact.known, &reduced(&minus(a, b))));
-            let (distance, public) = (
-                distance.unwrap_or((i128::MIN / 4, i128::MAX / 4)),
-                scope.public_bytes(&next.fact),
-            );
+            let distance = distance.unwrap_or((i128::MIN / 4, i128::MAX / 4));
             let (cost, spent) = (
                 (self.notes.steps - before) as i128,
                 self.notes.steps - start,
             );
-            let gains = earlier.is_some_and(|(_, before)| public > before);
-            let step = earlier.map(|(before, _)| {
+            // Only a store at a known address can make bytes public.
+            let fills = self.public_stores > stores;
+            let step = earlier.map(|before| {
                 (distance.0 - before.0)
                     .abs()
                     .max((distance.1 - before.1).abs())
@@ -150,21 +139,21 @@ impl Explorer<'_> {
             });
             let budget = match self.effort {
                 Effort::Thorough => 1 << 21,
-                _ if self.is_careful() => 1 << 16,
+                _ if self.is_careful() && (fills || paths[0].case == 0) => 1 << 16,
+                _ if fills && out.is_empty() => 1 << 14,
                 _ => 0,
             };
             let goes_on = match left {
                 None => out.is_empty() || self.is_careful() && distance.1 - distance.0 <= SMALL,
                 Some(left) if out.is_empty() => {
-                    gains
-                        || left <= 2
+                    left <= 2
                         || left.saturating_mul(cost) <= CHEAP.max(budget - spent as i128)
                         || left == i128::MAX && (spent as i128) < budget / 4
                 }
                 Some(left) => {
                     left <= SMALL
                         && turns <= 2 * SMALL as usize
-                        && (gains || left * cost <= budget - spent as i128)
+                        && left * cost <= budget - spent as i128
                 }
             };
             if !goes_on || turns >= MAX_TURNS {
@@ -173,7 +162,7 @@ impl Explorer<'_> {
                 return self.find_invariant(&scope, paths, facts, pending, body);
             }
             add(pending, out);
-            (paths, earlier) = (back, Some((distance, public)));
+            (paths, earlier) = (back, Some(distance));
         }
         Ok(())
     }

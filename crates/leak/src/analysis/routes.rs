@@ -76,6 +76,8 @@ pub struct Path {
     pub case_depth: u32,
     /// How many times the path has been split since its block began.
     pub splits: u32,
+    /// The symbols that it had when its fact was last tidied.
+    pub tidy_symbols: i128,
 }
 
 /// All the stretches. Following a path again overwrites what was recorded for it.

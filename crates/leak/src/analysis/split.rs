@@ -33,6 +33,8 @@ pub enum Split {
     Cases(Linear, i128, Purpose),
     /// The remainder of a block's address, by a modulus.
     Alignment(usize, i128),
+    /// The lower half of a block's address.
+    Halves(usize),
     /// The value of a global pointer.
     Pointer(u64),
     /// None: the statement reads through a null pointer, and faults.
@@ -131,8 +133,7 @@ impl Inspection<'_> {
                 Expression::Low(bits, inner) => {
                     let (form, modulus) = (self.form(inner)?, 1 << number(bits));
                     if modulus >= 1 << 32 {
-                        return self.wrap(&form, modulus, 0, MAX_OVERHANG);
-                    }
+ return self.halves(&form).or_else(|| self.wrap(&form, modulus, 0, MAX_OVERHANG)); }
                     let aligns = modulus <= 128 || modulus <= 4096 && mentions(inner, RSP);
                     let fits = || {
                         linear::window(
@@ -171,7 +172,7 @@ impl Inspection<'_> {
         let (low, high) = bounds(&self.path.fact.known, form)?;
         let is_plain = items(&form.terms_of).all(|(symbol, _)| {
             i128::from(symbol) < number(&self.path.fact.symbols)
-                && !self.explorer.entry.is_base(symbol)
+                && (!self.explorer.entry.is_base(symbol) || self.explorer.entry.is_lower_half(symbol))
         });
         let has_room = match purpose {
             Purpose::Brief => self.path.splits < MAX_SPLITS,
@@ -204,6 +205,10 @@ impl Inspection<'_> {
             .explorer
             .is_careful()
             .then(|| bounds(&self.fact.known, form))??;
+        // What a loop loads anew in each turn is data.
+        if items(&form.terms_of).any(|(symbol, _)| i128::from(symbol) >= self.explorer.turn_symbols) {
+            return None;
+        }
         let most = MAX_VALUES.min(1 << (MAX_CASE_DEPTH - self.path.case_depth));
         (high - low <= most)
             .then(|| self.cases(form, (low + high).div_euclid(2), Purpose::Lasting))?
@@ -244,6 +249,17 @@ impl Inspection<'_> {
         })
     }
 
+    /// Compilers subtract the lower half of a pointer, to add it again later and get an index.
+    fn halves(&self, form: &Linear) -> Option<Split> {
+        let entry = self.explorer.entry;
+        if items(&form.terms_of).any(|(symbol, _)| entry.is_lower_half(symbol)) {
+            return self.wrap(form, 1 << 32, 0, WORD);
+        }
+        let mut bases = items(&form.terms_of).filter_map(|(symbol, coefficient)| Some((entry.block_of(symbol)?, coefficient)));
+        let (Some((block, ..0)), None) = (bases.next(), bases.next()) else { return None };
+        (entry.areas[block].tag == 0 && !self.explorer.world.halved.contains(&block)).then_some(Split::Halves(block))
+    }
+
     fn alignment(&self, form: &Linear, modulus: i128) -> Option<Split> {
         let mut open = items(&form.terms_of).filter(|(_, coefficient)| coefficient % modulus != 0);
         let (Some((symbol, _)), None) = (open.next(), open.next()) else {
@@ -268,7 +284,7 @@ impl Inspection<'_> {
             return self.cases(&index, (low + high).div_euclid(2), Purpose::Jump);
         };
         let extent = self.explorer.code.program.extent();
-        if at < 4096 {
+        if at < 4096 && self.explorer.world.pointers.values().any(|&value| value == 0) {
             return Some(Split::Fault);
         } else if size != 8 || !extent.contains(&at) {
             return None;
