@@ -143,7 +143,7 @@ impl<'a> Machine<'a> {
             meetings: HashMap::new(),
             causes: Vec::new(),
             here: &function.location,
-            is_c: is_c,
+            is_c,
             overrun: None,
             steps: 0,
             step_limit: MAX_STEPS + 40 * size as u64,
