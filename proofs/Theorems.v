@@ -11,7 +11,7 @@ From Limbsmith Require Import Same.Against Same.AgainstProof.
 From Limbsmith Require Drivers.PlanProof Drivers.DriverProof.
 From Limbsmith Require Import Field.Representation Drivers.Script Drivers.Plan Drivers.Linkage Drivers.Specification.
 From Limbsmith Require Formula.Formulas Formula.Steps Formula.Fused Formula.FusedProof.
-From Limbsmith Require Leak.LeakCheckProof.
+From Limbsmith Require Leak.LeakCheckProof Flow.ValidateProof.
 Local Open Scope Z_scope.
 
 (** Accepted code, called as its signature says and with as much stack as the checker asked for:
@@ -165,7 +165,28 @@ Proof. exact LeakCheckProof.check_leaks_sound. Qed.
 
 End ConstantTime.
 
-Print Assumptions check_leaks_sound.
+(** Compiled C, with loops, memory and calls. Where the source returns, so does the accepted code:
+    it keeps the calling convention, gives the same results and memory, and changes nothing else
+    but its stack. Its trace is computed from the source's [visits] and from what is public, so it
+    branches and addresses memory only as the source does. Its callees must do as much for theirs.
+    The vocabulary is in [Flow.Source] and [Flow.Correctness], and [Flow.ValidateExamples] meets
+    the premises. *)
+Section Compilation.
+Import Flow.Source Flow.StackFrame Flow.Validate Flow.Correctness.
+
+Theorem validate_sound : forall k hints effort by_block,
+  validate (source k) (compiled k) hints effort = Valid by_block -> its_frame k = frame_of hints ->
+  laid_out k -> callees_answer k ->
+  forall vars h visits results h',
+    let args := received port_place vars (Source.parameters (source k)) in
+    let events := trace_for (host k) (source k) (its_frame k) (entry_sp k) by_block visits in
+    entered k (wrap (code_origin (host k))) args h (first_state k) ->
+    Source.returns (world k) (source k) 0 (Source.Store vars h) visits results h' ->
+    exists s', runs_to k (first_state k) s' /\ departed k args (first_state k) results h' events s'.
+Proof. exact ValidateProof.validate_sound. Qed.
+
+End Compilation.
+
 Print Assumptions check_sound.
 Print Assumptions check_operation_sound.
 Print Assumptions check_against_sound.
@@ -175,3 +196,5 @@ Print Assumptions program_sound.
 Print Assumptions program_operation_sound.
 Print Assumptions check_driver_code_sound.
 Print Assumptions check_driver_sound.
+Print Assumptions check_leaks_sound.
+Print Assumptions validate_sound.
