@@ -23,8 +23,8 @@ use crate::native::{self, ARENA, Snapshot, Start, Watch};
 use crate::report::{Input, Witness};
 use crate::source::decode;
 
-const MAX_TRIALS: usize = 240;
-const MAX_SNAPSHOTS: usize = 400_000;
+const MAX_TRIALS: usize = 160;
+const MAX_SNAPSHOTS: usize = 200_000;
 /// Only code that does not return comes near this.
 const MAX_TIME: Duration = Duration::from_secs(20);
 /// The size of a block of any length, and the largest block that is filled.
@@ -291,6 +291,15 @@ fn register(snapshot: &Snapshot, register: Register) -> Option<u64> {
     )
 }
 
+/// Whether the general registers show what the checker objected to.
+fn is_observable(instruction: &Instruction, spot: &Spot) -> bool {
+    let is_general = matches!(instruction.mnemonic(), Mnemonic::Div | Mnemonic::Idiv) || instruction.op_count() == 1;
+    match model_name(spot.address) {
+        Some((_, model)) => matches!(model, Model::Copy | Model::Fill),
+        None => !instruction.is_vsib() && (spot.objection != Some(Objection::SecretOperand) || is_general),
+    }
+}
+
 /// What one run of an instruction showed, of the kind that the checker objected to.
 fn observation(
     instruction: &Instruction,
@@ -416,7 +425,7 @@ pub fn demonstrate(
     let (began, mut snapshots) = (Instant::now(), 0);
     for trial in 0..MAX_TRIALS {
         let open: Vec<usize> = (0..found.len())
-            .filter(|&index| found[index].is_none())
+            .filter(|&index| found[index].is_none() && is_observable(&instructions[index], spots[index]))
             .collect();
         if open.is_empty() || snapshots > MAX_SNAPSHOTS || began.elapsed() > MAX_TIME {
             break;

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::cells::{Cells, Scope};
 use super::entry::{Entry, World};
-use super::forms::{Terms, Witness, is_secret, linear_of, number, times};
+use super::forms::{Terms, Witness, bounds, is_secret, linear_of, number, times};
 use super::graph::{Graph, Liveness, Targets};
 use super::join::Join;
 use super::routes::{Ancestor, End, Path, Routes, Stretch};
@@ -193,6 +193,7 @@ impl<'a> Explorer<'a> {
             case_depth: 0,
             splits: 0,
             tidy_symbols: 0,
+            has_moved: false,
         };
         let mut paths = vec![start];
         while let Some(path) = paths.pop() {
@@ -218,6 +219,14 @@ impl<'a> Explorer<'a> {
             || self
                 .own_function()
                 .is_some_and(|entry| self.notes.careful.contains(&entry))
+    }
+
+    /// Whether the world has a pointer that is yet to be set to one of its other values.
+    pub fn has_null_choice(&self) -> bool {
+        self.world
+            .pointers
+            .iter()
+            .any(|(&address, &value)| value == 0 && (self.dispatch)(address).is_some())
     }
 
     /// The innermost function that is the file's own.
@@ -447,6 +456,7 @@ impl<'a> Explorer<'a> {
         let graph = self.graph();
         let mut open = vec![Path {
             splits: 0,
+            has_moved: false,
             ..self.tidied(path)
         }];
         while let Some(path) = open.pop() {
@@ -574,6 +584,7 @@ impl<'a> Explorer<'a> {
         match outcome {
             Outcome::Next(pc, fact) => {
                 (path.pc, path.fact, path.steps) = (number(&pc) as u64, fact, path.steps + 1);
+                path.has_moved = true;
                 return Ok([Some(path), None]);
             }
             Outcome::Forked(yes, a, no, b) => {
@@ -694,6 +705,21 @@ impl<'a> Explorer<'a> {
                             (each.case, each.case_depth) = (each.stretch, each.case_depth + 1)
                         }
                         Purpose::Brief | Purpose::Jump => each.splits += 1,
+                    }
+                    let is_pinned =
+                        bounds(&each.fact.known, &form).is_some_and(|(low, high)| low == high);
+                    if purpose == Purpose::Lasting && is_pinned && each.has_moved {
+                        let node = self.routes.start(
+                            &each,
+                            each.pc,
+                            Join::pinned(&self.scope(each.pc), &each.fact),
+                        );
+                        self.routes
+                            .end(&each, End::Arrive(node.stretch, Witness::default()));
+                        each = Path {
+                            has_moved: false,
+                            ..node
+                        };
                     }
                     open.push(each);
                 }

@@ -155,6 +155,20 @@ impl<'a> Join<'a> {
         items(&a.terms_of).any(|(symbol, _)| self.scope.entry.is_base(symbol))
     }
 
+    /// A tidied fact, with a constant for each form that has only one value left.
+    pub fn pinned(scope: &Scope, fact: &Fact) -> Fact {
+        let mut cells = Cells::new(scope, fact, fact);
+        for cell in &mut cells.cells {
+            let Some(form) = exact(&cell.old) else { continue };
+            let base = part(form, |symbol| scope.entry.is_base(symbol));
+            if let Some((only, _)) = bounds(&fact.known, &minus(form, &base)).filter(|(low, high)| low == high) {
+                cell.old.number_of = value::form(&plus(&base, &constant(only)));
+                cell.new = cell.old.clone();
+            }
+        }
+        Join::new(scope, &cells, fact, fact, number(&fact.symbols) as Symbol, None).finish(&cells).fact
+    }
+
     /// A fact without what is dead, or is said twice.
     pub fn tidied(scope: &Scope, fact: &Fact) -> Fact {
         let cells = Cells::new(scope, fact, fact);

@@ -76,6 +76,8 @@ pub struct Path {
     pub case_depth: u32,
     /// How many times the path has been split since its block began.
     pub splits: u32,
+    /// Whether an instruction has run since its block began, so that it may arrive at a node.
+    pub has_moved: bool,
     /// The symbols that it had when its fact was last tidied.
     pub tidy_symbols: i128,
 }

@@ -284,7 +284,7 @@ impl Inspection<'_> {
             return self.cases(&index, (low + high).div_euclid(2), Purpose::Jump);
         };
         let extent = self.explorer.code.program.extent();
-        if at < 4096 && self.explorer.world.pointers.values().any(|&value| value == 0) {
+        if at < 4096 && self.explorer.has_null_choice() {
             return Some(Split::Fault);
         } else if size != 8 || !extent.contains(&at) {
             return None;
