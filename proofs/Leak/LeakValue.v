@@ -139,10 +139,14 @@ Definition bits_after (o : operator) (a b : value) : N :=
   | _ => both_public a b
   end.
 
+Definition has_origin (a : option Z) : bool := match a with Some x => negb (x =? 0) | None => false end.
+
+(** A masked or scaled distance between two blocks may lead from one to the other. Forgetting its
+    origin keeps the checker from leaning on the premise on memory safety where that would be false. *)
 Definition origins (o : operator) (a b : option Z) : option Z :=
   match o with
   | Add | Sub => match a, b with Some x, Some y => Some (origin_after o x y) | _, _ => None end
-  | _ => Some 0
+  | _ => if has_origin a || has_origin b then None else Some 0
   end.
 
 Definition if_low_public (bits : N) (a : value) : N := if N.leb bits (public_bits a) then 64%N else 0%N.

@@ -318,7 +318,8 @@ Lemma binary_datum k o a b d d' :
 Proof.
   intros Hk (Hwa & Ha & Hoa) (Hwb & Hb & Hob). split; [apply word_wrap|]. split; [now apply operate_sound|].
   cbn [origin origin_of]. intros x.
-  destruct o; try (now intros [= <-]); destruct (origin a), (origin b); try discriminate;
+  destruct o; cbn [origins]; try (test; [discriminate|now intros [= <-]]);
+    destruct (origin a), (origin b); try discriminate;
     rewrite (Hoa _ eq_refl), (Hob _ eq_refl); now intros [= <-].
 Qed.
 

@@ -216,6 +216,16 @@ pub fn form(a: &leak_linear::Linear) -> leak_value::Number {
   }
 }
 
+pub fn has_origin(a: &Option<Int>) -> bool {
+  match (a) {
+    Some(x) => match (Int::eqb(x, &Int::small(0))) {
+      true => false,
+      false => true,
+    },
+    None => false,
+  }
+}
+
 pub fn hull(ka: &leak_linear::Knowledge, kb: &leak_linear::Knowledge, a: &leak_linear::Linear, b: &leak_linear::Linear) -> leak_value::Number {
   match List::split(&match (leak_linear::minus(a, b)) {
     leak_linear::Linear { terms_of: terms_of, least: _, most: _ } => terms_of,
@@ -384,7 +394,13 @@ pub fn origins(o: &leak_language::Operator, a: &Option<Int>, b: &Option<Int>) ->
       },
       None => None,
     },
-    _ => Some(Int::small(0)),
+    _ => match (match (leak_value::has_origin(a)) {
+      true => true,
+      false => leak_value::has_origin(b),
+    }) {
+      true => None,
+      false => Some(Int::small(0)),
+    },
   }
 }
 

@@ -95,6 +95,9 @@ const MODERN: &[&str] = &[
     "vzeroupper",
 ];
 
+/// This needs the SHA extensions.
+const HASHING: &[&str] = &["{sha256rnds2 sha256msg1 sha256msg2 sha1nexte} X, X"];
+
 /// What the functions call.
 pub const PRELUDE: &str = ".intel_syntax noprefix\n.text\nswap: xchg rax, rdx\nret\n";
 
@@ -170,10 +173,11 @@ impl Generator {
     fn instruction(&mut self) -> String {
         use std::arch::is_x86_feature_detected as has;
         let modern = has!("avx2") && has!("bmi2") && has!("adx") && has!("aes");
-        let (patterns, narrowest) = match self.random.random_range(0..10) {
+        let (patterns, narrowest) = match self.random.random_range(0..11) {
             0..4 => (ANY_WIDTH, 0),
             4 => (WIDE, 1),
             5 | 6 if modern => (MODERN, 0),
+            7 if has!("sha") && self.random.random_bool(0.3) => (HASHING, 0),
             _ => (FIXED, 0),
         };
         let width = self.random.random_range(narrowest..4);

@@ -273,6 +273,24 @@ fn hidden_flows_are_not_proved() {
     }
 }
 
+/// A pointer that is made from one block's may lie in another, and is then under no premise.
+#[test]
+fn a_store_through_a_masked_distance_is_not_proved() {
+    let store = "mov [rdi + rax], cl; movzx eax, byte ptr [rsi]; prefetcht0 [rax]\n";
+    let offsets = ["mov rax, rdx", "mov rax, rsi; sub rax, rdi; and rax, rdx"];
+    let file = assemble(&offsets.map(|offset| format!("{offset}; {store}")));
+    let request = |symbol: &str| Request {
+        symbol: symbol.into(),
+        arguments: "&out[*],&public[8],public,secret".parse().unwrap(),
+        ..Request::default()
+    };
+    let program = Program::load(&file).unwrap();
+    let reports = limbsmith_leak::check(&program, &["f0", "f1"].map(request)).unwrap();
+    assert_eq!(reports[0].verdict, Verdict::Proved);
+    assert!(!reports[0].assumptions.is_empty());
+    assert_eq!(reports[1].verdict, Verdict::Unknown);
+}
+
 #[test]
 #[ignore = "takes a minute or two"]
 fn many_more_functions() {
