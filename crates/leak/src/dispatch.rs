@@ -12,6 +12,7 @@ use iced_x86::{
 };
 use x86::{Program, Slot};
 
+use crate::lower::{Code, Model, Style, is_conditional_move, model_name};
 use crate::source::decode;
 
 /// The most instructions that are followed for one pointer.
@@ -22,6 +23,7 @@ const REACH: u64 = 1 << 13;
 /// Finds the values of the pointers that are set while a program starts.
 pub(crate) struct Dispatch<'a> {
     program: &'a Program<'a>,
+    code: Code<'a>,
     /// The instructions that write at each fixed address.
     writers: Option<BTreeMap<u64, Vec<Instruction>>>,
     known: BTreeMap<u64, Option<Vec<u64>>>,
@@ -45,22 +47,11 @@ fn fixed_address(instruction: &Instruction) -> Option<u64> {
     direct.then(|| instruction.memory_displacement64())
 }
 
-fn successors(instruction: &Instruction) -> Vec<u64> {
-    match instruction.flow_control() {
-        FlowControl::UnconditionalBranch => vec![instruction.near_branch_target()],
-        FlowControl::ConditionalBranch => {
-            vec![instruction.near_branch_target(), instruction.next_ip()]
-        }
-        FlowControl::Return | FlowControl::IndirectBranch | FlowControl::Exception => vec![],
-        _ => vec![instruction.next_ip()],
-    }
-}
-
 impl<'a> Dispatch<'a> {
     pub fn new(program: &'a Program<'a>) -> Dispatch<'a> {
         Dispatch {
             program,
-            writers: None,
+            code: Code::new(program, Style::default(), &[]), writers: None,
             known: BTreeMap::new(),
         }
     }
@@ -78,6 +69,19 @@ impl<'a> Dispatch<'a> {
         self.known[&address].clone()
     }
 
+fn successors(&self, instruction: &Instruction) -> Vec<u64> {
+    let ends = || model_name(self.code.callee(instruction.near_branch_target())).is_some_and(|(_, model)| model == Model::End);
+    match instruction.flow_control() {
+ FlowControl::Call if ends() => vec![],
+        FlowControl::UnconditionalBranch => vec![instruction.near_branch_target()],
+        FlowControl::ConditionalBranch => {
+            vec![instruction.near_branch_target(), instruction.next_ip()]
+        }
+        FlowControl::Return | FlowControl::IndirectBranch | FlowControl::Exception => vec![],
+        _ => vec![instruction.next_ip()],
+    }
+}
+
     /// Every address that a resolver can return.
     pub fn results(&self, resolver: u64) -> Option<Vec<u64>> {
         let (mut before, mut seen, mut returns) =
@@ -93,7 +97,7 @@ impl<'a> Dispatch<'a> {
                 FlowControl::IndirectBranch => return None,
                 _ => {}
             }
-            for next in successors(&instruction) {
+            for next in self.successors(&instruction) {
                 before.entry(next).or_default().push(instruction);
                 pending.push(next);
             }
@@ -174,7 +178,7 @@ impl<'a> Dispatch<'a> {
             if instruction.mnemonic() == Mnemonic::Nop && !before.contains_key(&instruction.ip()) {
                 continue;
             }
-            for next in successors(&instruction) {
+            for next in self.successors(&instruction) {
                 before.entry(next).or_default().push(instruction);
             }
             called.extend(
@@ -229,7 +233,7 @@ impl<'a> Dispatch<'a> {
                     return None;
                 }
                 let mut used = factory.info(instruction).used_registers().iter();
-                let conditional = crate::lower::is_conditional_move(instruction);
+                let conditional = is_conditional_move(instruction);
                 let written = used.any(|used| {
                     used.register().full_register() == register && writes(used.access())
                 });

@@ -456,7 +456,6 @@ impl<'a> Explorer<'a> {
         let graph = self.graph();
         let mut open = vec![Path {
             splits: 0,
-            has_moved: false,
             ..self.tidied(path)
         }];
         while let Some(path) = open.pop() {
@@ -581,10 +580,11 @@ impl<'a> Explorer<'a> {
             outcome =
                 execute(self.subject, &revealing, &path.fact, |_, _| None::<()>).unwrap_or(outcome);
         }
+        path.has_moved = true;
         match outcome {
             Outcome::Next(pc, fact) => {
                 (path.pc, path.fact, path.steps) = (number(&pc) as u64, fact, path.steps + 1);
-                path.has_moved = true;
+
                 return Ok([Some(path), None]);
             }
             Outcome::Forked(yes, a, no, b) => {
@@ -716,10 +716,7 @@ impl<'a> Explorer<'a> {
                         );
                         self.routes
                             .end(&each, End::Arrive(node.stretch, Witness::default()));
-                        each = Path {
-                            has_moved: false,
-                            ..node
-                        };
+                        each = node;
                     }
                     open.push(each);
                 }

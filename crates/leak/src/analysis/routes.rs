@@ -76,7 +76,7 @@ pub struct Path {
     pub case_depth: u32,
     /// How many times the path has been split since its block began.
     pub splits: u32,
-    /// Whether an instruction has run since its block began, so that it may arrive at a node.
+    /// Whether an instruction has run since its last node, so that it may arrive at another.
     pub has_moved: bool,
     /// The symbols that it had when its fact was last tidied.
     pub tidy_symbols: i128,
@@ -99,8 +99,7 @@ impl Routes {
             pc,
             fact,
             stretch: self.0.len() - 1,
-            steps: 0,
-            ..like.clone()
+            steps: 0, has_moved: false, ..like.clone()
         }
     }
 
@@ -120,7 +119,7 @@ impl Routes {
             ancestor: Ancestor::new(Some(path.ancestor.clone()), &ways[0].1),
             ..path.clone()
         };
-        let paths = ways.map(|(pc, fact)| self.start(&parent, pc, fact));
+        let paths = ways.map(|(pc, fact)| Path { has_moved: path.has_moved, ..self.start(&parent, pc, fact) });
         self.end(path, end([paths[0].stretch, paths[1].stretch]));
         paths
     }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod build;
 mod cryptopt;
+mod ct;
 mod formulas;
 mod frames;
 mod languages;
