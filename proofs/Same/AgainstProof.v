@@ -8,6 +8,30 @@ From Limbsmith Require Import Same.Same Same.SameProof Same.Against.
 Import ListNotations.
 Local Open Scope Z_scope.
 
+Lemma identical_atoms a b : Value.atom_eqb a b = true <-> a = b.
+Proof. destruct a, b; cbn [Value.atom_eqb]; rewrite ?Z.eqb_eq, ?N.eqb_eq; split; congruence. Qed.
+
+Lemma is_identical_op_sound o o' : is_identical_op o o' = true -> o = o'.
+Proof.
+  assert (Hgate : forall f g, Graph.same_bit_op f g = true <-> f = g) by now intros [] [].
+  destruct o, o'; try discriminate; cbn [is_identical_op]; rewrite ?andb_true_iff, ?identical_atoms, ?Z.eqb_eq, ?Hgate;
+    clear Hgate; intuition congruence.
+Qed.
+
+Lemma are_alike_sound A (test : A -> A -> bool) : (forall x y, test x y = true -> x = y) ->
+  forall xs ys, are_alike test xs ys = true -> xs = ys.
+Proof.
+  intros Htest. induction xs as [|x xs IH]; intros [|y ys]; try easy. cbn [are_alike].
+  destruct (test x y) eqn:Hxy; [|discriminate]. intros ->%IH. now rewrite (Htest _ _ Hxy).
+Qed.
+
+Lemma is_identical_sound p q xs : is_identical p q = true -> run q xs = run p xs.
+Proof.
+  intros [Hstatements Houtputs]%andb_prop. unfold run.
+  apply are_alike_sound in Houtputs; [|apply identical_atoms]. apply are_alike_sound in Hstatements; [now rewrite Hstatements, Houtputs|].
+  intros [bits o] [bits' o'] [Hbits Hop%is_identical_op_sound]%andb_prop. rewrite Z.eqb_eq in Hbits. cbn [word_size operator] in *. congruence.
+Qed.
+
 Theorem check_against_calls c required source effort used :
   check_against (convention_of c) (image_of (process_of c)) (callee c) required source effort = Some used ->
   stack_bytes used <= stack_depth c ->
@@ -25,6 +49,7 @@ Proof.
   destruct (lift_sound c _ _ s Hlift ltac:(lia) Hcovers Hcall) as (s' & Hexecutes & Hreturned & Houtputs & Htrace & Hown).
   exists s'. refine (conj Hexecutes (conj (footprint_clobbers _ _ _ _ _ Ho Hreturned) (conj Htrace (conj Hown _)))).
   intros Hrequired. pose proof (proj1 (forallb_forall _ _) Hall o Ho) as Hcomputes. unfold computes in Hcomputes.
+  destruct (is_identical _ _) eqn:Hidentical; [rewrite Houtputs; now apply is_identical_sound|].
   destruct (Same.same _ _ _ _) eqn:Hsame; try discriminate. rewrite Houtputs. apply (same_sound _ _ _ _ _ Hsame).
   - rewrite Hwidths. exact (inputs_fit c s (lift_signature _ _ _ Hlift)).
   - apply all_spec. constructor; [assumption|]. apply Forall_map, Forall_forall. intros place _.
