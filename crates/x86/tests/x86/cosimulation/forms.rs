@@ -9,6 +9,7 @@ use limbsmith_x86::{Decoded, Image, Segment};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use super::Machine;
 use super::processor::BRANCH_DISTANCE;
 
 const DRAWS: usize = 6_000_000;
@@ -55,7 +56,7 @@ fn draw(rng: &mut impl Rng, bytes: &mut Vec<u8>) {
 }
 
 /// The encoding, if the model has it and a test can aim its memory operand and its branch.
-fn modelled(mut bytes: Vec<u8>, instruction: Instruction) -> Option<Encoding> {
+fn modelled(machine: Machine, mut bytes: Vec<u8>, instruction: Instruction) -> Option<Encoding> {
     let base = instruction.memory_base();
     let can_aim = base.is_gpr() && base != instruction.memory_index() || base == Register::EIP;
     if has_memory_operand(&instruction) && !can_aim {
@@ -76,15 +77,18 @@ fn modelled(mut bytes: Vec<u8>, instruction: Instruction) -> Option<Encoding> {
     };
     let segments = vec![code];
     let decoded = Image { segments, entry: 0 }.decode();
-    kernel::step::fetch(&decoded.to_kernel(), &0.into())?;
-    Some(Encoding {
+    let is_modelled = match machine {
+        Machine::Base => kernel::step::fetch(&decoded.to_kernel(), &0.into()).is_some(),
+        Machine::Extended => super::rows::is_in_table(&bytes),
+    };
+    is_modelled.then_some(Encoding {
         bytes,
         instruction,
         decoded,
     })
 }
 
-pub fn encodings(rng: &mut impl Rng) -> BTreeMap<Form, Vec<Encoding>> {
+pub fn encodings(machine: Machine, rng: &mut impl Rng) -> BTreeMap<Form, Vec<Encoding>> {
     let mut found: BTreeMap<Form, Vec<Encoding>> = BTreeMap::new();
     let mut tries = vec![[0; 2]; Code::values().len()];
     let mut bytes = Vec::new();
@@ -95,7 +99,9 @@ pub fn encodings(rng: &mut impl Rng) -> BTreeMap<Form, Vec<Encoding>> {
         let tried = &mut tries[form.0 as usize][usize::from(form.1)];
         if *tried < TRIES_PER_FORM {
             *tried += 1;
-            if let Some(encoding) = modelled(bytes[..instruction.len()].to_vec(), instruction) {
+            if let Some(encoding) =
+                modelled(machine, bytes[..instruction.len()].to_vec(), instruction)
+            {
                 let known = found.entry(form).or_default();
                 known.push(encoding);
                 if known.len() == ENCODINGS_PER_FORM {

@@ -5,6 +5,7 @@
 
 mod forms;
 mod processor;
+mod rows;
 
 use iced_x86::{Code, Mnemonic, OpCodeOperandKind, Register};
 use ir::edge_word;
@@ -27,6 +28,16 @@ const FLAG_BITS: [(Flag, u32); 5] = [
     (Flag::OF, 11),
 ];
 
+/// The machine of `Machine/Step.v`, or its extension by the instruction table in `Flow/Target.v`.
+#[derive(Clone, Copy, PartialEq)]
+enum Machine {
+    Base,
+    Extended,
+}
+
+/// One step of a model.
+type Step<'a> = &'a dyn Fn(&Process, &State) -> Outcome<State>;
+
 #[repr(C, align(32))]
 struct Buffer([u64; BUFFER_WORDS]);
 
@@ -45,7 +56,9 @@ fn word(rng: &mut impl Rng) -> u64 {
 /// Points the registers that address memory into the buffer. Says whether there are any.
 fn aim(encoding: &Encoding, words: &mut [u64; 80], buffer: u64, rng: &mut impl Rng) -> bool {
     let instruction = &encoding.instruction;
-    let mut inside = || buffer + 32 + rng.random_range(0..16) * rng.random_range(0..2);
+    // A call must find a whole word of the buffer, which is its target.
+    let skew = u64::from(!instruction.is_call_near_indirect());
+    let mut inside = || buffer + 32 + rng.random_range(0..16) * rng.random_range(0..=skew);
     let mut set = |register: Register, value| words[register.number()] = value;
     if instruction.is_stack_instruction() {
         set(Register::RSP, inside());
@@ -55,6 +68,9 @@ fn aim(encoding: &Encoding, words: &mut [u64; 80], buffer: u64, rng: &mut impl R
         set(Register::RSI, inside());
         set(Register::RDI, inside());
         set(Register::RCX, inside() % 4);
+    }
+    if instruction.mnemonic() == Mnemonic::Idiv {
+        set(Register::RDX, 0u64.wrapping_sub(inside() % 2));
     }
     if has_memory_operand(instruction) {
         let index = match instruction.memory_index() {
@@ -88,9 +104,9 @@ fn model_state(rip: u64, registers: &Registers, memory: &[(u64, u64)]) -> State 
 }
 
 /// Steps until the instruction is left. `None` is a fault, where the model claims nothing.
-fn execute(process: &Process, mut state: State) -> Option<State> {
+fn execute(step: Step, process: &Process, mut state: State) -> Option<State> {
     while state.rip == process.code_origin {
-        match step::step(process, &state) {
+        match step(process, &state) {
             Outcome::Continue(next) => state = next,
             Outcome::Faulted(_) => return None,
         }
@@ -100,7 +116,7 @@ fn execute(process: &Process, mut state: State) -> Option<State> {
 
 /// Compares one run, and says whether there was one.
 #[allow(unsafe_code)]
-fn compare(encoding: &Encoding, snippet: &Snippet, rng: &mut impl Rng) -> bool {
+fn compare(step: Step, encoding: &Encoding, snippet: &Snippet, rng: &mut impl Rng) -> bool {
     let mut buffer = Buffer(std::array::from_fn(|_| word(rng)));
     let start = buffer.0.as_mut_ptr().expose_provenance() as u64;
     let mut words = std::array::from_fn(|_| word(rng));
@@ -110,6 +126,12 @@ fn compare(encoding: &Encoding, snippet: &Snippet, rng: &mut impl Rng) -> bool {
     if encoding.instruction.mnemonic() == Mnemonic::Ret {
         words[Register::RSP.number()] = start;
         buffer.0[0] = target;
+    }
+    if encoding.instruction.is_call_near_indirect() {
+        match encoding.instruction.op0_register() {
+            Register::None => buffer.0.fill(target),
+            register => words[register.number()] = target,
+        }
     }
     let rflags = FLAG_BITS.map(|(_, bit)| rng.random_range(0..2) << bit);
     let before = Registers::new(words, rflags.iter().sum());
@@ -126,7 +148,11 @@ fn compare(encoding: &Encoding, snippet: &Snippet, rng: &mut impl Rng) -> bool {
         data_origins: List::default(),
         mappings: [mapping].into_iter().collect(),
     };
-    let Some(model) = execute(&process, model_state(snippet.address(), &before, &cells)) else {
+    let Some(model) = execute(
+        step,
+        &process,
+        model_state(snippet.address(), &before, &cells),
+    ) else {
         return false;
     };
     // SAFETY: `aim` put every access inside the buffer, and the model has just confirmed it.
@@ -156,7 +182,7 @@ fn compare(encoding: &Encoding, snippet: &Snippet, rng: &mut impl Rng) -> bool {
     true
 }
 
-fn cosimulate(seed: u64, states: usize) {
+fn cosimulate(machine: Machine, seed: u64, states: usize) {
     let has_all = is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi2")
         && is_x86_feature_detected!("adx")
@@ -165,14 +191,23 @@ fn cosimulate(seed: u64, states: usize) {
         return eprintln!("skipped: the processor lacks AVX2, BMI2, ADX or MOVBE");
     }
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let forms = forms::encodings(&mut rng);
+    let forms = forms::encodings(machine, &mut rng);
+    let opaque = rows::opaque_rows(&forms);
     let mut runs = 0;
     let mut never_run = Vec::new();
     for (form, encodings) in &forms {
         let runs_before = runs;
+        if !rows::processor_has(form.0) {
+            continue;
+        }
         for encoding in encodings {
             let snippet = Snippet::new(&encoding.bytes);
-            let compared = (0..states).filter(|_| compare(encoding, &snippet, &mut rng));
+            let text = rows::text(&encoding.bytes);
+            let step = |process: &Process, state: &State| match machine {
+                Machine::Base => step::step(process, state),
+                Machine::Extended => kernel::target::advance(&opaque, process, &text, state),
+            };
+            let compared = (0..states).filter(|_| compare(&step, encoding, &snippet, &mut rng));
             runs += compared.count();
         }
         never_run.extend((runs == runs_before).then_some(*form));
@@ -180,6 +215,9 @@ fn cosimulate(seed: u64, states: usize) {
     println!("{} forms, {runs} runs", forms.len());
     never_run.retain(|&(code, in_memory)| !is_left_out(code, in_memory));
     assert_eq!(never_run, [], "forms on which the model always faulted");
+    if machine == Machine::Extended {
+        rows::assert_all_are_among(&forms);
+    }
     assert!(forms.len() > 1300, "the decoder has lost instructions");
 }
 
@@ -195,11 +233,18 @@ fn is_left_out(code: Code, in_memory: bool) -> bool {
 
 #[test]
 fn every_form_agrees_with_the_processor() {
-    cosimulate(1, STATES_PER_ENCODING);
+    cosimulate(Machine::Base, 1, STATES_PER_ENCODING);
+}
+
+#[test]
+fn every_form_in_the_table_agrees_with_the_processor() {
+    cosimulate(Machine::Extended, 1, STATES_PER_ENCODING / 2);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn every_form_agrees_on_many_states() {
-    (2..6).for_each(|seed| cosimulate(seed, 10 * STATES_PER_ENCODING));
+    for machine in [Machine::Base, Machine::Extended] {
+        (2..6).for_each(|seed| cosimulate(machine, seed, 10 * STATES_PER_ENCODING));
+    }
 }
