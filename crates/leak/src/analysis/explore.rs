@@ -360,9 +360,11 @@ impl<'a> Explorer<'a> {
         let lowered = self.code.at(paths[0].pc, false);
         let calls_model =
             |exit: &Exit| matches!(exit, Exit::Goto(callee) if is_model(number(callee) as u64));
-        if lowered.is_some_and(|lowered| {
-            matches!(lowered.flow, Flow::Call(_)) && !calls_model(&lowered.instruction.ending)
-        }) {
+        if self.graph().long.contains(&paths[0].pc)
+            || lowered.is_some_and(|lowered| {
+                matches!(lowered.flow, Flow::Call(_)) && !calls_model(&lowered.instruction.ending)
+            })
+        {
             paths
                 .iter_mut()
                 .for_each(|path| (path.case, path.case_depth) = (0, 0));

@@ -13,6 +13,9 @@ use super::forms::number;
 use crate::lower::build::{ENTROPY, operands};
 use crate::lower::{Code, Flow, Model, model_name};
 
+/// More instructions than the blocks of a copying loop have.
+const LONG_BLOCK: usize = 48;
+
 /// The places where paths may meet: the starts of basic blocks, and calls.
 pub struct Graph {
     /// The position of each in the order.
@@ -21,6 +24,8 @@ pub struct Graph {
     pub loop_end: Vec<Option<usize>>,
     /// The head of the innermost loop that holds each, apart from its own.
     pub enclosing: Vec<Option<usize>>,
+    /// The blocks that are long enough to be worth running only once.
+    pub long: BTreeSet<u64>,
     /// Whether it calls nothing, and so may keep values below the stack pointer.
     pub is_leaf: bool,
     /// Whether it runs straight to the end of the process, calling through a pointer on the way.
@@ -77,6 +82,11 @@ impl Graph {
                 next => return next.to_vec(),
             }
         };
+        let is_long = |leader: &u64| {
+            let next = |pc: &u64| successors.get(pc)?.first().copied().filter(|next| !leaders.contains(next));
+            std::iter::successors(Some(*leader), next).nth(LONG_BLOCK).is_some()
+        };
+        let long = leaders.iter().copied().filter(is_long).collect();
         let edges = leaders
             .iter()
             .map(|&leader| (leader, block_end(leader)))
@@ -93,8 +103,7 @@ impl Graph {
             position: FxHashMap::default(),
             loop_end: Vec::new(),
             enclosing: Vec::new(),
-            is_leaf,
-            is_fatal: false,
+            long, is_leaf, is_fatal: false,
         };
         graph.flatten(elements, None);
         graph.is_fatal = calls_pointer && !leaves && graph.loop_end.iter().all(Option::is_none);

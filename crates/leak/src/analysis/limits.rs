@@ -235,7 +235,10 @@ impl Join<'_> {
                 .map(|(terms, _)| items(terms).collect())
                 .collect::<Vec<Template>>()
         };
-        let is_new = |a: &&Linear| items(&a.terms_of).any(|(symbol, _)| symbol >= self.first_new);
+        let is_new = |a: &&Linear| {
+            self.widening.is_none()
+                || items(&a.terms_of).any(|(symbol, _)| symbol >= self.first_new)
+        };
         forms.extend(
             values
                 .iter()

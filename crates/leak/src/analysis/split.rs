@@ -45,7 +45,7 @@ pub enum Split {
 pub enum Purpose {
     /// The cases may be joined at the next block.
     Brief,
-    /// The cases stay apart until the next call or return.
+    /// The cases stay apart until the next call, return or long block.
     Lasting,
     /// The cases go to different targets.
     Jump,
