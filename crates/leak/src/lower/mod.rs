@@ -68,13 +68,16 @@ pub struct Style {
     pub names_copies: bool,
 }
 
+/// The translation of each step, with its leaks declared or not.
+type Translations = FxHashMap<(u64, bool), Option<Rc<Lowered>>>;
+
 /// A program's code, translated as it is needed.
 pub struct Code<'a> {
     pub program: &'a Program<'a>,
     style: Style,
     /// What becomes public where a function starts, or at its returns.
     releases: BTreeMap<u64, Vec<(u64, Released)>>,
-    lowered: RefCell<FxHashMap<(u64, bool), Option<Rc<Lowered>>>>,
+    lowered: RefCell<Translations>,
     decoded: RefCell<FxHashMap<u64, Option<Instruction>>>,
     wants_wide: Cell<bool>,
 }

@@ -284,12 +284,12 @@ impl Lowering<'_> {
         let sources = [self.lanes(first), self.lanes(second)];
         let lane = |index: usize| {
             let [lower, upper] = [0, 2].map(|shift| choice >> (index % 2 * 4 + shift) & 3);
-            let word = |element: usize| sources[index % 2][index & !1 | element / 2].clone();
+            let word = |element: usize| sources[index % 2][index & !1 | (element / 2)].clone();
             if lower % 2 == 0 && upper == lower + 1 {
                 return word(lower);
             }
             let element = |element: usize| {
-                if element % 2 == 0 {
+                if element.is_multiple_of(2) {
                     low(32, word(element))
                 } else {
                     shr(word(element), 32)
@@ -340,9 +340,9 @@ impl Lowering<'_> {
             return self.write_register(target, lanes.remove(0));
         }
         // A lane that reads an earlier lane of the target is computed before that is written.
-        for index in 1..lanes.len() {
-            if (0..index).any(|earlier| mentions(&lanes[index], lane(target, earlier))) {
-                lanes[index] = self.body.keep(lanes[index].clone());
+        for (index, value) in lanes.iter_mut().enumerate() {
+            if (0..index).any(|earlier| mentions(value, lane(target, earlier))) {
+                *value = self.body.keep(value.clone());
             }
         }
         let clears =

@@ -114,7 +114,7 @@ impl Case {
         }
     }
 
-    fn is_accepted(self) -> bool {
+    fn check(self) -> bool {
         let constant = |value: i64| (List::new(), value.into());
         let subject = Subject {
             code: Fun::new(move |pc: &Int| self.code.get(pc.to::<usize>()?).cloned()),
@@ -137,7 +137,7 @@ impl Case {
 
 #[test]
 fn a_true_certificate_is_accepted() {
-    assert!(Case::new(8).is_accepted());
+    assert!(Case::new(8).check());
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn each_leak_is_refused() {
     let is_accepted = |body: Vec<Statement>| {
         let mut case = Case::new(8);
         case.code[1].body = list(body);
-        case.is_accepted()
+        case.check()
     };
     for body in bodies {
         assert!(!is_accepted(body.clone()), "{body:?}");
@@ -188,7 +188,8 @@ fn each_leak_is_refused() {
 
 #[test]
 fn no_certificate_hides_a_store_past_the_buffer() {
-    let forgeries: [(&str, fn(&mut Case)); 9] = [
+    type Forgery = fn(&mut Case);
+    let forgeries: [(&str, Forgery); 9] = [
         ("none", |_| {}),
         ("a range that is too short", |case| {
             case.node.node_fact = fact(&[public(&[0])], &[(0, 7)], 8)
@@ -219,6 +220,6 @@ fn no_certificate_hides_a_store_past_the_buffer() {
     for (name, forge) in forgeries {
         let mut case = Case::new(9);
         forge(&mut case);
-        assert!(!case.is_accepted(), "{name}");
+        assert!(!case.check(), "{name}");
     }
 }
