@@ -122,8 +122,17 @@ impl Checker<'_> {
         let mut attempts: Vec<(Attempt, Vec<Option<Witness>>)> = Vec::new();
         for effort in [Effort::Quick, Effort::Careful, Effort::Thorough] {
             let attempt = analysis.attempt(effort);
-            let was_tried = |spot: &Spot| attempts.iter().flat_map(|(earlier, _)| &earlier.leaks).any(|earlier| earlier.site == spot.site);
-            let witnesses = if attempt.leaks.iter().all(was_tried) { vec![None; attempt.leaks.len()] } else { demonstrate(self.program, &request.arguments, &attempt) };
+            let was_tried = |spot: &Spot| {
+                attempts
+                    .iter()
+                    .flat_map(|(earlier, _)| &earlier.leaks)
+                    .any(|earlier| earlier.site == spot.site)
+            };
+            let witnesses = if attempt.leaks.iter().all(was_tried) {
+                vec![None; attempt.leaks.len()]
+            } else {
+                demonstrate(self.program, &request.arguments, &attempt)
+            };
             let is_final =
                 attempt.is_clean() || attempt.is_exhausted || witnesses.iter().any(Option::is_some);
             attempts.push((attempt, witnesses));

@@ -51,7 +51,8 @@ impl<'a> Dispatch<'a> {
     pub fn new(program: &'a Program<'a>) -> Dispatch<'a> {
         Dispatch {
             program,
-            code: Code::new(program, Style::default(), &[]), writers: None,
+            code: Code::new(program, Style::default(), &[]),
+            writers: None,
             known: BTreeMap::new(),
         }
     }
@@ -69,18 +70,21 @@ impl<'a> Dispatch<'a> {
         self.known[&address].clone()
     }
 
-fn successors(&self, instruction: &Instruction) -> Vec<u64> {
-    let ends = || model_name(self.code.callee(instruction.near_branch_target())).is_some_and(|(_, model)| model == Model::End);
-    match instruction.flow_control() {
- FlowControl::Call if ends() => vec![],
-        FlowControl::UnconditionalBranch => vec![instruction.near_branch_target()],
-        FlowControl::ConditionalBranch => {
-            vec![instruction.near_branch_target(), instruction.next_ip()]
+    fn successors(&self, instruction: &Instruction) -> Vec<u64> {
+        let ends = || {
+            model_name(self.code.callee(instruction.near_branch_target()))
+                .is_some_and(|(_, model)| model == Model::End)
+        };
+        match instruction.flow_control() {
+            FlowControl::Call if ends() => vec![],
+            FlowControl::UnconditionalBranch => vec![instruction.near_branch_target()],
+            FlowControl::ConditionalBranch => {
+                vec![instruction.near_branch_target(), instruction.next_ip()]
+            }
+            FlowControl::Return | FlowControl::IndirectBranch | FlowControl::Exception => vec![],
+            _ => vec![instruction.next_ip()],
         }
-        FlowControl::Return | FlowControl::IndirectBranch | FlowControl::Exception => vec![],
-        _ => vec![instruction.next_ip()],
     }
-}
 
     /// Every address that a resolver can return.
     pub fn results(&self, resolver: u64) -> Option<Vec<u64>> {

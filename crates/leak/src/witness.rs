@@ -293,10 +293,14 @@ fn register(snapshot: &Snapshot, register: Register) -> Option<u64> {
 
 /// Whether the general registers show what the checker objected to.
 fn is_observable(instruction: &Instruction, spot: &Spot) -> bool {
-    let is_general = matches!(instruction.mnemonic(), Mnemonic::Div | Mnemonic::Idiv) || instruction.op_count() == 1;
+    let is_general = matches!(instruction.mnemonic(), Mnemonic::Div | Mnemonic::Idiv)
+        || instruction.op_count() == 1;
     match model_name(spot.address) {
         Some((_, model)) => matches!(model, Model::Copy | Model::Fill),
-        None => !instruction.is_vsib() && (spot.objection != Some(Objection::SecretOperand) || is_general),
+        None => {
+            !instruction.is_vsib()
+                && (spot.objection != Some(Objection::SecretOperand) || is_general)
+        }
     }
 }
 
@@ -425,7 +429,9 @@ pub fn demonstrate(
     let (began, mut snapshots) = (Instant::now(), 0);
     for trial in 0..MAX_TRIALS {
         let open: Vec<usize> = (0..found.len())
-            .filter(|&index| found[index].is_none() && is_observable(&instructions[index], spots[index]))
+            .filter(|&index| {
+                found[index].is_none() && is_observable(&instructions[index], spots[index])
+            })
             .collect();
         if open.is_empty() || snapshots > MAX_SNAPSHOTS || began.elapsed() > MAX_TIME {
             break;

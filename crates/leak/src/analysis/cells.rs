@@ -85,11 +85,9 @@ impl Scope<'_> {
         };
         let form = linear_of(word);
         let mut bases = items(&form.terms_of).filter_map(|(symbol, _)| self.entry.block_of(symbol));
-        if let Some(block) = word
-            .origin
-            .as_ref()
-            .and_then(tagged)
-            .or(bases.next().filter(|&first| bases.all(|other| other == first)))
+        if let Some(block) = word.origin.as_ref().and_then(tagged).or(bases
+            .next()
+            .filter(|&first| bases.all(|other| other == first)))
         {
             return Some(Target::Block(block));
         }
@@ -198,7 +196,8 @@ impl Cells {
                 .filter(|&end| end <= size.min(start + 8));
             // Bytes and halfwords that have symbols are data, of which there may be thousands.
             let has_symbols = |(_, content): &(Int, Content)| matches!(content, Content::Word(_, word) if !linear_of(word).terms_of.is_empty());
-            let end = end.filter(|end| end - start >= 4 || !has_symbols(before) && !has_symbols(after));
+            let end =
+                end.filter(|end| end - start >= 4 || !has_symbols(before) && !has_symbols(after));
             let words = end.and_then(|end| {
                 Some((
                     end,

@@ -153,12 +153,16 @@ impl Entry {
 
     /// The block whose address this symbol is.
     pub fn block_of(&self, symbol: Symbol) -> Option<usize> {
-        self.areas.iter().position(|area| area.base.contains(&symbol))
+        self.areas
+            .iter()
+            .position(|area| area.base.contains(&symbol))
     }
 
     /// Whether the symbol is the lower half of a block's address.
     pub fn is_lower_half(&self, symbol: Symbol) -> bool {
-        self.areas.iter().any(|area| area.base.len() == 2 && area.base.end == symbol + 1)
+        self.areas
+            .iter()
+            .any(|area| area.base.len() == 2 && area.base.end == symbol + 1)
     }
 
     pub fn is_base(&self, symbol: Symbol) -> bool {
@@ -227,12 +231,18 @@ impl Builder<'_> {
         let base = if role == Role::Image {
             constant(self.program.extent().start.into())
         } else if role == Role::Null {
- constant(0)
- } else if self.world.halved.contains(&index) {
+            constant(0)
+        } else if self.world.halved.contains(&index) {
             let upper = times(1 << 32, &self.symbol(0, ADDRESSES >> 32));
-            linear::plus(&upper, &times(modulus, &self.symbol(0, (1 << 32) / modulus - 1)))
+            linear::plus(
+                &upper,
+                &times(modulus, &self.symbol(0, (1 << 32) / modulus - 1)),
+            )
         } else {
-            times(modulus, &self.symbol((PAGE / modulus).max(1), ADDRESSES / modulus))
+            times(
+                modulus,
+                &self.symbol((PAGE / modulus).max(1), ADDRESSES / modulus),
+            )
         };
         let base = linear::plus(&base, &constant(remainder));
         // No small sum of tags is another tag.

@@ -578,7 +578,7 @@ impl<'a> Explorer<'a> {
             && is_leak(objection)
             && let Some(revealing) = self.code.at(path.pc, true)
         {
-            self.object(&path, Some(objection.clone()));
+            self.object(&path, Some(*objection));
             outcome =
                 execute(self.subject, &revealing, &path.fact, |_, _| None::<()>).unwrap_or(outcome);
         }

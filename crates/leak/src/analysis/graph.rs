@@ -83,8 +83,16 @@ impl Graph {
             }
         };
         let is_long = |leader: &u64| {
-            let next = |pc: &u64| successors.get(pc)?.first().copied().filter(|next| !leaders.contains(next));
-            std::iter::successors(Some(*leader), next).nth(LONG_BLOCK).is_some()
+            let next = |pc: &u64| {
+                successors
+                    .get(pc)?
+                    .first()
+                    .copied()
+                    .filter(|next| !leaders.contains(next))
+            };
+            std::iter::successors(Some(*leader), next)
+                .nth(LONG_BLOCK)
+                .is_some()
         };
         let long = leaders.iter().copied().filter(is_long).collect();
         let edges = leaders
@@ -103,7 +111,9 @@ impl Graph {
             position: FxHashMap::default(),
             loop_end: Vec::new(),
             enclosing: Vec::new(),
-            long, is_leaf, is_fatal: false,
+            long,
+            is_leaf,
+            is_fatal: false,
         };
         graph.flatten(elements, None);
         graph.is_fatal = calls_pointer && !leaves && graph.loop_end.iter().all(Option::is_none);

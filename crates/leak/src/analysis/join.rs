@@ -147,7 +147,8 @@ impl<'a> Join<'a> {
 
     /// Whether a symbol of the old fact means nothing in the new one, which may also have dropped it.
     fn is_own(&self, symbol: Symbol) -> bool {
-        let has_range = |fact: &Fact| kernel::table::lookup(&fact.known.ranges, &symbol.into()).is_some();
+        let has_range =
+            |fact: &Fact| kernel::table::lookup(&fact.known.ranges, &symbol.into()).is_some();
         symbol >= self.shared || !has_range(self.new) && has_range(self.old)
     }
 
@@ -159,20 +160,42 @@ impl<'a> Join<'a> {
     pub fn pinned(scope: &Scope, fact: &Fact) -> Fact {
         let mut cells = Cells::new(scope, fact, fact);
         for cell in &mut cells.cells {
-            let Some(form) = exact(&cell.old) else { continue };
+            let Some(form) = exact(&cell.old) else {
+                continue;
+            };
             let base = part(form, |symbol| scope.entry.is_base(symbol));
-            if let Some((only, _)) = bounds(&fact.known, &minus(form, &base)).filter(|(low, high)| low == high) {
+            if let Some((only, _)) =
+                bounds(&fact.known, &minus(form, &base)).filter(|(low, high)| low == high)
+            {
                 cell.old.number_of = value::form(&plus(&base, &constant(only)));
                 cell.new = cell.old.clone();
             }
         }
-        Join::new(scope, &cells, fact, fact, number(&fact.symbols) as Symbol, None).finish(&cells).fact
+        Join::new(
+            scope,
+            &cells,
+            fact,
+            fact,
+            number(&fact.symbols) as Symbol,
+            None,
+        )
+        .finish(&cells)
+        .fact
     }
 
     /// A fact without what is dead, or is said twice.
     pub fn tidied(scope: &Scope, fact: &Fact) -> Fact {
         let cells = Cells::new(scope, fact, fact);
-        Join::new(scope, &cells, fact, fact, number(&fact.symbols) as Symbol, None).finish(&cells).fact
+        Join::new(
+            scope,
+            &cells,
+            fact,
+            fact,
+            number(&fact.symbols) as Symbol,
+            None,
+        )
+        .finish(&cells)
+        .fact
     }
 
     pub fn finish(mut self, cells: &Cells) -> Joined {
@@ -210,8 +233,14 @@ impl<'a> Join<'a> {
     }
 
     fn value(&mut self, cell: &Cell) -> Value {
-        let is_shared = |form: &Linear| form.terms_of.iter().all(|(symbol, _)| !self.is_own(number(symbol) as Symbol));
-        if cell.old == cell.new && matches!(&cell.old.number_of, Number::Form(form) if is_shared(form)) {
+        let is_shared = |form: &Linear| {
+            form.terms_of
+                .iter()
+                .all(|(symbol, _)| !self.is_own(number(symbol) as Symbol))
+        };
+        if cell.old == cell.new
+            && matches!(&cell.old.number_of, Number::Form(form) if is_shared(form))
+        {
             return cell.old.clone();
         }
         let public_bits = cell.old.public_bits.min(&cell.new.public_bits);
@@ -277,7 +306,9 @@ impl<'a> Join<'a> {
             }
             // A loop's count, or which of two ways was taken.
             if let Some(step) = as_constant(&change).filter(|step| {
-                self.widening.is_some() || step % (1 << 32) == 0 || is_young && step.abs() > 1 && step.abs() <= MAX_STEP
+                self.widening.is_some()
+                    || step % (1 << 32) == 0
+                    || is_young && step.abs() > 1 && step.abs() <= MAX_STEP
             }) {
                 let count = self.fresh(constant(0), constant(1))?;
                 self.pivots.push((count.clone(), constant(1)));

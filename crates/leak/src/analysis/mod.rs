@@ -235,7 +235,7 @@ impl Analysis<'_> {
                     .trace(event)
             };
             let spot = Spot {
-                objection: event.objection.clone(),
+                objection: event.objection,
                 address: address_of(event.pc),
                 site: event.site,
                 calls: event

@@ -99,7 +99,9 @@ impl Routes {
             pc,
             fact,
             stretch: self.0.len() - 1,
-            steps: 0, has_moved: false, ..like.clone()
+            steps: 0,
+            has_moved: false,
+            ..like.clone()
         }
     }
 
@@ -119,7 +121,10 @@ impl Routes {
             ancestor: Ancestor::new(Some(path.ancestor.clone()), &ways[0].1),
             ..path.clone()
         };
-        let paths = ways.map(|(pc, fact)| Path { has_moved: path.has_moved, ..self.start(&parent, pc, fact) });
+        let paths = ways.map(|(pc, fact)| Path {
+            has_moved: path.has_moved,
+            ..self.start(&parent, pc, fact)
+        });
         self.end(path, end([paths[0].stretch, paths[1].stretch]));
         paths
     }

@@ -133,7 +133,10 @@ impl Inspection<'_> {
                 Expression::Low(bits, inner) => {
                     let (form, modulus) = (self.form(inner)?, 1 << number(bits));
                     if modulus >= 1 << 32 {
- return self.halves(&form).or_else(|| self.wrap(&form, modulus, 0, MAX_OVERHANG)); }
+                        return self
+                            .halves(&form)
+                            .or_else(|| self.wrap(&form, modulus, 0, MAX_OVERHANG));
+                    }
                     let aligns = modulus <= 128 || modulus <= 4096 && mentions(inner, RSP);
                     let fits = || {
                         linear::window(
@@ -172,7 +175,8 @@ impl Inspection<'_> {
         let (low, high) = bounds(&self.path.fact.known, form)?;
         let is_plain = items(&form.terms_of).all(|(symbol, _)| {
             i128::from(symbol) < number(&self.path.fact.symbols)
-                && (!self.explorer.entry.is_base(symbol) || self.explorer.entry.is_lower_half(symbol))
+                && (!self.explorer.entry.is_base(symbol)
+                    || self.explorer.entry.is_lower_half(symbol))
         });
         let has_room = match purpose {
             Purpose::Brief => self.path.splits < MAX_SPLITS,
@@ -206,7 +210,8 @@ impl Inspection<'_> {
             .is_careful()
             .then(|| bounds(&self.fact.known, form))??;
         // What a loop loads anew in each turn is data.
-        if items(&form.terms_of).any(|(symbol, _)| i128::from(symbol) >= self.explorer.turn_symbols) {
+        if items(&form.terms_of).any(|(symbol, _)| i128::from(symbol) >= self.explorer.turn_symbols)
+        {
             return None;
         }
         let most = MAX_VALUES.min(1 << (MAX_CASE_DEPTH - self.path.case_depth));
@@ -255,9 +260,13 @@ impl Inspection<'_> {
         if items(&form.terms_of).any(|(symbol, _)| entry.is_lower_half(symbol)) {
             return self.wrap(form, 1 << 32, 0, WORD);
         }
-        let mut bases = items(&form.terms_of).filter_map(|(symbol, coefficient)| Some((entry.block_of(symbol)?, coefficient)));
-        let (Some((block, ..0)), None) = (bases.next(), bases.next()) else { return None };
-        (entry.areas[block].tag == 0 && !self.explorer.world.halved.contains(&block)).then_some(Split::Halves(block))
+        let mut bases = items(&form.terms_of)
+            .filter_map(|(symbol, coefficient)| Some((entry.block_of(symbol)?, coefficient)));
+        let (Some((block, ..0)), None) = (bases.next(), bases.next()) else {
+            return None;
+        };
+        (entry.areas[block].tag == 0 && !self.explorer.world.halved.contains(&block))
+            .then_some(Split::Halves(block))
     }
 
     fn alignment(&self, form: &Linear, modulus: i128) -> Option<Split> {
