@@ -4,6 +4,7 @@ mod bad_input;
 mod build;
 mod cryptopt;
 mod ct;
+mod examples;
 mod formulas;
 mod frames;
 mod languages;
