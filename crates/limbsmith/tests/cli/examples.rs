@@ -47,7 +47,10 @@ fn the_examples_are_right_and_constant_time() {
     let checked = scratch.json(0, "ct out/examples --policy ct.toml");
     let functions = checked["functions"].as_array().unwrap();
     assert_eq!(functions.len(), 7);
-    assert!(functions.iter().all(|f| f["verdict"] == "proved"), "{checked}");
+    assert!(
+        functions.iter().all(|f| f["verdict"] == "proved"),
+        "{checked}"
+    );
 }
 
 fn x25519() -> Vec<Case> {
