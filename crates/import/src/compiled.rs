@@ -124,7 +124,8 @@ impl Imported {
     }
 }
 
-fn choose<'a>(module: &'a Module, choice: Choice) -> Result<&'a Function, String> {
+/// The function of a module that the choice means, or else why there is none.
+pub fn choose<'a>(module: &'a Module, choice: Choice) -> Result<&'a Function, String> {
     let defined: Vec<&Function> = module
         .functions
         .iter()

@@ -20,6 +20,7 @@ use ir::{Access, Contract, Description, Formula, Parameter, Passing, Program, Si
 use serde::{Deserialize, Serialize};
 
 pub use cases::{Case, MAX_CASES};
+pub use compiled::choose;
 pub use error::{Error, Kind, Refusal};
 use reference::Reference;
 pub use reference::{Mismatch, Tested};

@@ -9,6 +9,9 @@ use std::sync::Arc;
 
 pub use crate::types::{Struct, Type};
 
+/// The name in [`Op::Other`] of a fence that needs no instruction on x86-64.
+pub const WEAK_FENCE: &str = "acquire or release fence";
+
 /// A translation unit.
 #[derive(Clone, Debug, Default)]
 pub struct Module {

@@ -26,6 +26,7 @@ pub struct Checked {
 /// Checks every optimized function in `folder`, and inside `object` too, if one is given.
 pub fn check(folder: &Path, object: Option<&Path>) -> Result<Checked, Error> {
     let mut checked = Checked::default();
+    crate::compiled::check(folder, &mut checked)?;
     for path in crate::records_in(folder) {
         let record = Record::read(&path)?;
         let mut is_proved = true;

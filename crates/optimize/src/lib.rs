@@ -5,6 +5,7 @@
 
 mod cases;
 mod check;
+pub mod compiled;
 mod print;
 mod record;
 mod start;

@@ -131,10 +131,19 @@ fn header(record: &Record) -> String {
     };
     let comment = block_comment(&description(record));
     let comment = comment.trim_end();
+    guarded_header(
+        name,
+        &preamble,
+        &format!("{comment}\n{convention}{prototype}"),
+    )
+}
+
+/// A header with one declaration, which lacks its semicolon.
+pub fn guarded_header(name: &str, preamble: &str, declaration: &str) -> String {
     format!(
         "#ifndef LIMBSMITH_{name}_H\n#define LIMBSMITH_{name}_H\n\n{preamble}\n\
          #ifdef __cplusplus\nextern \"C\" {{\n#endif\n\n\
-         {comment}\n{convention}{prototype};\n\n\
+         {declaration};\n\n\
          #ifdef __cplusplus\n}}\n#endif\n\n#endif\n"
     )
 }

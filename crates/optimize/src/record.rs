@@ -131,8 +131,12 @@ fn fault(source: &Source) -> Option<&'static str> {
 
 /// The records in a folder, in order.
 pub fn records_in(folder: &Path) -> Vec<PathBuf> {
+    files_ending_in(folder, SUFFIX)
+}
+
+pub(crate) fn files_ending_in(folder: &Path, suffix: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let records = entries.filter(|entry| entry.file_name().to_string_lossy().ends_with(SUFFIX));
+    let records = entries.filter(|entry| entry.file_name().to_string_lossy().ends_with(suffix));
     let mut paths: Vec<_> = records.map(|entry| entry.path()).collect();
     paths.sort();
     paths

@@ -2,6 +2,7 @@
 
 mod bench;
 mod build;
+mod cc;
 mod cryptopt;
 mod ct;
 mod fiat;
@@ -21,6 +22,8 @@ pub enum Command {
     Build(build::Args),
     /// Search for the fastest x86-64 for a function of yours, and prove it equivalent
     Optimize(optimize::Args),
+    /// Stand in for a C compiler, and validate every function of each object
+    Cc(cc::Args),
     /// Prove or refute code: a folder of ours, or a function in any x86-64 file
     Verify(verify::Args),
     /// Check a function in any x86-64 file for constant time
@@ -50,6 +53,7 @@ impl Command {
         match self {
             Command::Build(args) => build::run(args),
             Command::Optimize(args) => optimize::run(args),
+            Command::Cc(args) => cc::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Ct(args) => ct::run(args),
             Command::Bench(args) => bench::run(args),

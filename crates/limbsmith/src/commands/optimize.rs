@@ -68,8 +68,45 @@ pub fn run(args: Args) -> Outcome {
 }
 
 /// The general compiler's outcome, or `None` if it cannot serve these arguments.
-fn general(_args: &Args, _target: &Target) -> Option<Outcome> {
-    None
+fn general(args: &Args, target: &Target) -> Option<Outcome> {
+    let keeps_state = args.search.resume || args.search.shard.is_some();
+    let is_plain = target.abi == Abi::Sysv && !args.machine.frame_pointer && !args.machine.wipe;
+    (is_plain && !keeps_state).then(|| compiled(args, target))
+}
+
+fn compiled(args: &Args, target: &Target) -> Outcome {
+    let request = optimize::compiled::Request {
+        file: &args.file,
+        function: args.function.as_deref().map_or(Choice::Only, Choice::Named),
+        arguments: &args.compiler_arguments,
+        cpu: target.cpu,
+        search: &args.search,
+    };
+    let record = request.compile(&Display::interruptible())?;
+    let name = &record.name;
+    let folder = args.output.clone().unwrap_or_else(|| name.into());
+    record.write(&folder)?;
+    let speed = record.searched.as_ref().map(|searched| {
+        let (evals, blocks) = (searched.evals, searched.gains.len());
+        let best = searched.gains.iter().copied().fold(1.0, f64::max);
+        format!("{name}: {evals} candidates made {blocks} blocks faster, by up to {best:.2}x\n")
+    });
+    let text = format!(
+        "{}proved: {name}.S gives its source's results, and branches and addresses memory as its source does\nwrote {}\n",
+        speed.unwrap_or_default(),
+        folder.display()
+    );
+    let json = json!({
+        "verdict": "proved",
+        "function": name,
+        "folder": folder.display().to_string(),
+        "processor": record.processor,
+        "searched": record.searched,
+        "validated": record.evidence.functions().collect::<Vec<_>>(),
+        "files": [format!("{name}.S"), format!("{name}.h"), record.file_name()],
+    });
+    let status = Status::Done;
+    Ok(Report { status, text, json })
 }
 
 /// Refuses a convention that passes the function's arguments otherwise than the importer read them.

@@ -58,7 +58,13 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn folder(path: &Path, args: &Args) -> Outcome {
-    let has_optimized = !optimize::records_in(path).is_empty();
+    let has_compiled = !optimize::compiled::records_in(path).is_empty();
+    if has_compiled && args.object.is_some() {
+        return Err(Failure::bad_input(
+            "--object does not cover functions with loops, calls or vectors",
+        ));
+    }
+    let has_optimized = has_compiled || !optimize::records_in(path).is_empty();
     if has_optimized && args.replay {
         return Err(Failure::bad_input(
             "--replay does not cover optimized functions",

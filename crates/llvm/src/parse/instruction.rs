@@ -539,6 +539,13 @@ impl Parser<'_> {
             }
             "switch" => (self.switch()?, Type::Void),
             "unreachable" => (Op::Unreachable, Type::Void),
+            "fence"
+                if ["acquire", "release", "acq_rel"]
+                    .iter()
+                    .any(|order| self.eat_word(order)) =>
+            {
+                (Op::Other(crate::syntax::WEAK_FENCE.into()), Type::Void)
+            }
             _ if FLOAT_OPCODES.contains(&opcode) => (Op::Float(opcode.into()), UNREAD),
             _ if OTHER_OPCODES.contains(&opcode) || OTHER_TERMINATORS.contains(&opcode) => {
                 (Op::Other(opcode.into()), UNREAD)
