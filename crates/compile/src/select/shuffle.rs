@@ -138,7 +138,7 @@ impl Catalogue {
         }
     }
 
-    fn new(features: Features, size: usize) -> Vec<Pattern> {
+    fn patterns(features: Features, size: usize) -> Vec<Pattern> {
         let mut this = Catalogue {
             size,
             patterns: Vec::new(),
@@ -265,7 +265,7 @@ impl Planner {
         let patterns = self
             .catalogues
             .entry((features, wants.len()))
-            .or_insert_with(|| Catalogue::new(features, wants.len()));
+            .or_insert_with(|| Catalogue::patterns(features, wants.len()));
         let search = Search {
             patterns,
             has_pshufb: features.has(Feature::Ssse3),

@@ -250,7 +250,7 @@ impl Selector<'_> {
 
     pub fn extract(&mut self, vector: Var, offset: u8, size: Size) -> Value {
         let (mut half, offset) = (self.leaf(vector, offset >= 16), offset % 16);
-        if size < 4 && offset > 0 || offset > 0 && self.features.has(Feature::Sse41) {
+        if offset > 0 && (size < 4 || self.features.has(Feature::Sse41)) {
             let piece = if self.features.has(Feature::Sse41) {
                 size
             } else {

@@ -63,7 +63,7 @@ fn a_searched_function_links_and_is_checked_again() {
     let report = scratch.json(0, "optimize sum.c --function sum -o out --evals 20");
     assert_eq!(report["searched"]["evals"], 20);
     scratch.shell(
-        "cc -include out/sum.h main.c out/sum.S -o ours && cc main.c sum.c -o theirs
+        "cc -c -include out/sum.h main.c && cc main.o out/sum.S -o ours && cc main.c sum.c -o theirs
          test $(./ours) = $(./theirs)",
     );
     assert_eq!(

@@ -5,6 +5,13 @@ use crate::support::Scratch;
 const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released");
 
 #[test]
+fn compiled_format_1_verifies() {
+    let scratch = Scratch::new();
+    scratch.shell(&format!("cp -r '{RELEASED}/compiled-1' out"));
+    scratch.expect(0, "verify out");
+}
+
+#[test]
 fn format_1_verifies_rebuilds_and_resumes() {
     let scratch = Scratch::new();
     scratch.shell(&format!("cp -r '{RELEASED}/format-1' out"));
