@@ -32,3 +32,9 @@ fn format_1_verifies_rebuilds_and_resumes() {
         "the stored search counts"
     );
 }
+
+#[test]
+fn an_optimized_function_of_format_1_verifies() {
+    let printed = Scratch::new().shell(&format!("limbsmith verify '{RELEASED}/optimized-1'"));
+    assert!(printed.contains("wide"), "{printed}");
+}
