@@ -3,8 +3,11 @@
 //! Debug information holds the source's own types. Without it, the declaration is made from the
 //! IR's types, and every pointer is `void *`.
 
+mod layout;
+
 use std::collections::HashSet;
 
+use self::layout::Layout;
 use crate::metadata::{Metadata, Node};
 use crate::{Function, MAX_NESTING, Module, Type};
 
@@ -218,7 +221,9 @@ impl<'a> Printer<'a> {
             "DIBasicType" => {
                 let name = node
                     .text("name")
-                    .filter(|name| name.split(' ').all(is_identifier))?;
+                    .filter(|name| name.split(' ').all(is_identifier))
+                    // Debug information leaves out the width.
+                    .filter(|name| !name.contains("_BitInt"))?;
                 return Some(joined(&name, declarator));
             }
             "DISubroutineType" => return self.function(node, declarator, &[], false),
@@ -327,13 +332,15 @@ impl<'a> Printer<'a> {
     }
 
     fn members(&mut self, node: &Node<'_>) -> Option<String> {
-        let (mut text, mut packed) = (String::from("{\n"), false);
+        let (mut text, layout) = (String::from("{\n"), Layout::of(self, node)?);
         let aligned = |node: &Node<'_>| {
             node.number("align")
                 .map(|bits| format!(" __attribute__((aligned({})))", bits / 8))
                 .unwrap_or_default()
         };
-        for id in self.metadata.list(node, "elements") {
+        let members = self.metadata.list(node, "elements");
+        for (id, filler) in members.into_iter().zip(&layout.fillers) {
+            text += filler;
             let member = self.metadata.node(id?)?;
             let ty = member.reference("baseType")?;
             let by_value = self.underlying(ty)?.1.word("tag") != Some("DW_TAG_pointer_type");
@@ -341,11 +348,6 @@ impl<'a> Printer<'a> {
                 self.declare(Some(ty), &name_of(&member).unwrap_or_default(), by_value)?;
             if member.has_flag("DIFlagBitField") {
                 line += &format!(" : {}", member.number("size")?);
-            } else if let Some(bits) = self.scalar_bits(ty) {
-                // Debug information does not say `packed`, but a misaligned member does.
-                packed |= [member.number("offset"), node.number("size")]
-                    .iter()
-                    .any(|n| n.unwrap_or(0) % bits != 0);
             }
             text += &format!(
                 "    {}{};\n",
@@ -354,24 +356,15 @@ impl<'a> Printer<'a> {
             );
         }
         Some(format!(
-            "{text}}}{}{}",
-            if packed {
+            "{text}{}}}{}{}",
+            layout.fillers.last()?,
+            if layout.is_packed {
                 " __attribute__((packed))"
             } else {
                 ""
             },
             aligned(node)
         ))
-    }
-
-    /// The bits of a number or a pointer, or of those in an array.
-    fn scalar_bits(&self, id: u32) -> Option<u64> {
-        let (_, mut node) = self.underlying(id)?;
-        if node.word("tag") == Some("DW_TAG_array_type") {
-            node = self.underlying(node.reference("baseType")?)?.1;
-        }
-        node.number("size")
-            .filter(|&bits| bits > 0 && node.kind != "DICompositeType")
     }
 
     fn prototype_from_ir(&mut self, function: &Function) -> String {

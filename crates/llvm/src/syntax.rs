@@ -163,6 +163,8 @@ pub struct Attributes {
     pub align: Option<u64>,
     /// So many bytes can be read through it.
     pub dereferenceable: Option<u64>,
+    /// The attribute that makes it travel elsewhere than C's convention says, such as `nest`.
+    pub rerouted_by: Option<String>,
 }
 
 /// A parameter. Parameter i is `Local(i)`.
@@ -183,7 +185,8 @@ pub struct Function {
     pub name: String,
     /// Linkage, alignment and section.
     pub symbol: Symbol,
-    /// A calling convention other than C's, such as `fastcc` or `win64cc`.
+    /// A calling convention other than C's, such as `fastcc` or `win64cc`, or an attribute that
+    /// amounts to one.
     pub convention: Option<String>,
     /// The result's type.
     pub result: Type,

@@ -348,6 +348,14 @@ impl<'a> Machine<'a> {
             );
         }
         for (index, usage) in self.memory.usage.iter().enumerate() {
+            // An output is stored whole, and another thread may own the bytes that the source skips.
+            if let (Some(location), true) = (&usage.first_store, usage.written.contains(&false)) {
+                let name = module.parameter_name(function, index);
+                return refusal(
+                    location,
+                    format!("the stores through `{name}` skip some bytes"),
+                );
+            }
             let promised = module
                 .pointee_size(function, index)
                 .max(function.parameters[index].attributes.dereferenceable);

@@ -163,3 +163,61 @@ fn equal_pointers_give_what_the_source_gives() {
             .contains("comparing pointers")
     );
 }
+
+#[test]
+fn the_header_lays_structures_out_as_the_source_does() {
+    let scratch = Scratch::new();
+    let shapes = [
+        "{ unsigned a : 3, : 5, v : 9; }",
+        "{ unsigned a : 3, : 0, v : 9; }",
+        "{ long a; unsigned long : 64; long v; unsigned long : 64; }",
+        "{ char a; struct { char b; int c; } inner; short v; }",
+        "__attribute__((packed)) { char a; unsigned : 16; long v; }",
+    ];
+    let show = "int printf(const char *, ...); static union { struct S s; char bytes[64]; } u;\n\
+        int main(void) { u.s.v = 77; printf(\"%d %d\", get(&u.s), (int)sizeof u.s); }";
+    for shape in shapes {
+        let (attributes, members) = shape.split_at(shape.find('{').unwrap());
+        let source = format!("struct {attributes} S {members};\n");
+        scratch.write(
+            "f.c",
+            &(source + "int get(const struct S *p) { return p->v; }\n"),
+        );
+        scratch.expect(0, &format!("optimize f.c {QUICK}"));
+        scratch.write("show.c", show);
+        assert_eq!(
+            scratch.shell("cc -include out/get.h show.c out/get.S -o ours && ./ours"),
+            scratch.shell("cc -include f.c show.c -o theirs && ./theirs"),
+            "{shape}"
+        );
+    }
+}
+
+#[test]
+fn attributes_that_change_the_convention_are_refused() {
+    let scratch = Scratch::new();
+    for (parameter, attribute, name) in [
+        ("nest", "", "nest"),
+        ("swiftself", "", "swiftself"),
+        ("", "\"no_caller_saved_registers\"", "no_caller_saved"),
+    ] {
+        let head = format!("define i64 @f(ptr {parameter} %p, i64 %a) {attribute}");
+        scratch.write("f.ll", &(head + " {\n  ret i64 %a\n}\n"));
+        let refusal = scratch.expect(3, &format!("optimize f.ll {QUICK}"));
+        assert!(refusal.contains(name), "{refusal}");
+    }
+}
+
+#[test]
+fn bytes_that_the_source_skips_are_not_written() {
+    let scratch = Scratch::new();
+    scratch.write("f.c", "void set(long *p, long x) { p[2] = x; }");
+    scratch.expect(0, &format!("optimize f.c {QUICK}"));
+    scratch.write(
+        "use.c",
+        "#include <sys/mman.h>\n#include \"out/set.h\"\nint main(void) {\n\
+         long *p = mmap(0, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);\n\
+         mprotect(p, 4096, PROT_READ); set(p + 510, 5); return p[512] != 5; }",
+    );
+    scratch.shell("cc use.c out/set.S -o use && ./use");
+}

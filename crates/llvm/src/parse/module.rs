@@ -213,6 +213,10 @@ impl<'a> Parser<'a> {
             location: self.at_line(line),
             subprogram: debug,
         };
+        let mut attributes = function.parameters.iter().map(|p| &p.attributes);
+        if let Some(name) = attributes.find_map(|attributes| attributes.rerouted_by.clone()) {
+            function.convention = Some(name);
+        }
         while if is_definition {
             !self.eat_mark('{')
         } else {
@@ -279,12 +283,15 @@ impl<'a> Parser<'a> {
     fn plain_attribute(&mut self, function: &mut Function) -> Result<()> {
         match self.lexer.token {
             Token::Text(_) => {
-                if let ("target-features", features) = self.string_attribute()? {
-                    function.features = features
-                        .split(',')
-                        .filter_map(|f| f.strip_prefix('+'))
-                        .map(text_of)
-                        .collect();
+                match self.string_attribute()? {
+                    ("target-features", features) => {
+                        let enabled = features.split(',').filter_map(|f| f.strip_prefix('+'));
+                        function.features = enabled.map(text_of).collect();
+                    }
+                    (name @ ("no_caller_saved_registers" | "no_callee_saved_registers"), _) => {
+                        function.convention = Some(name.into());
+                    }
+                    _ => {}
                 }
                 Ok(())
             }

@@ -229,6 +229,11 @@ impl<'a> Parser<'a> {
                 }
                 "byval" => found.byval = Some(self.parenthesized(Self::ty)?),
                 "sret" => found.sret = Some(self.parenthesized(Self::ty)?),
+                "nest" | "swiftself" | "swiftasync" | "swifterror" | "inreg" | "inalloca"
+                | "preallocated" => {
+                    found.rerouted_by = Some(word.into());
+                    self.skip_parentheses()?
+                }
                 "cc" => drop(self.number::<u32>()?),
                 _ => self.skip_parentheses()?,
             }
