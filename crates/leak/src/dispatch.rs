@@ -4,6 +4,8 @@
 //! They are found by following the register backwards through the code. This reads code that is
 //! not itself checked, so each set found is a premise of the result, and is listed with it.
 
+mod survey;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use iced_x86::{
@@ -12,6 +14,7 @@ use iced_x86::{
 };
 use x86::{Program, Slot};
 
+use self::survey::Survey;
 use crate::lower::{Code, Model, Style, is_conditional_move, model_name};
 use crate::source::decode;
 
@@ -24,8 +27,7 @@ const REACH: u64 = 1 << 13;
 pub(crate) struct Dispatch<'a> {
     program: &'a Program<'a>,
     code: Code<'a>,
-    /// The instructions that write at each fixed address.
-    writers: Option<BTreeMap<u64, Vec<Instruction>>>,
+    survey: Option<Survey>,
     known: BTreeMap<u64, Option<Vec<u64>>>,
 }
 
@@ -52,7 +54,7 @@ impl<'a> Dispatch<'a> {
         Dispatch {
             program,
             code: Code::new(program, Style::default(), &[]),
-            writers: None,
+            survey: None,
             known: BTreeMap::new(),
         }
     }
@@ -126,8 +128,9 @@ impl<'a> Dispatch<'a> {
         if initial != 0 && !program.extent().contains(&initial) {
             return None;
         }
-        let writers = self.writers.get_or_insert_with(|| all_writers(program));
-        let nearby = writers
+        let survey = self.survey.get_or_insert_with(|| Survey::of(program));
+        let through_pointers = survey.stored_through_pointers(program, address);
+        let nearby = (survey.writers)
             .range(address.saturating_sub(63)..address + 8)
             .flat_map(|(_, writers)| writers);
         let writers: Vec<Instruction> = nearby
@@ -144,6 +147,7 @@ impl<'a> Dispatch<'a> {
             return None;
         }
         let mut values = BTreeSet::from([initial]);
+        values.extend(through_pointers);
         for writer in writers {
             if writer.memory_displacement64() != address
                 || writer.memory_size().size() != 8
@@ -268,27 +272,4 @@ impl<'a> Dispatch<'a> {
         }
         Some(values)
     }
-}
-
-fn all_writers(program: &Program) -> BTreeMap<u64, Vec<Instruction>> {
-    let mut factory = InstructionInfoFactory::new();
-    let mut writers = BTreeMap::<_, Vec<_>>::new();
-    for (start, bytes) in program.all_code() {
-        for instruction in Decoder::with_ip(64, bytes, start, DecoderOptions::NONE) {
-            let Some(address) =
-                fixed_address(&instruction).filter(|address| program.extent().contains(address))
-            else {
-                continue;
-            };
-            if factory
-                .info(&instruction)
-                .used_memory()
-                .iter()
-                .any(|used| used.base() != Register::RSP && writes(used.access()))
-            {
-                writers.entry(address).or_default().push(instruction);
-            }
-        }
-    }
-    writers
 }

@@ -187,9 +187,11 @@ impl Lowering<'_> {
             .filter(|used| !used.register().is_segment_register())
         {
             let register = Some(used.register()).filter(|&register| is_modelled(register))?;
-            // `cpuid` reads `ecx` only for the leaves whose callers set it.
-            let ignored = instruction.mnemonic() == Cpuid && used.access() == OpAccess::CondRead;
-            if is_read(used.access()) && !ignored {
+            if instruction.mnemonic() == Cpuid && used.access() == OpAccess::CondRead {
+                // Callers leave `ecx` unset for the first leaves of either range, which ignore it.
+                let ignores = below(low(31, var(RAX)), lit(4));
+                inputs.push(select(ignores, lit(0), low(32, var(RCX))));
+            } else if is_read(used.access()) {
                 inputs.extend(self.words(register).into_iter().take(self.code.lanes()));
             }
             if is_written(used.access()) {
@@ -272,13 +274,18 @@ impl Lowering<'_> {
             }
             _ => vec![self.address()],
         };
+        // The decoder calls these plain writes, but the bytes outside the mask stay as they were.
+        let is_masked = matches!(
+            instruction.mnemonic(),
+            Vmaskmovps | Vmaskmovpd | Vpmaskmovd | Vpmaskmovq | Maskmovq | Maskmovdqu | Vmaskmovdqu
+        );
         let mut stores = Vec::new();
         for address in addresses {
             match accesses[..] {
                 // Prefetches and flushes move a line, and no data.
                 [] | [OpAccess::NoMemAccess] => self.body.observe(address),
                 [access] if (1..=64).contains(&size) => {
-                    if is_read(access) {
+                    if is_read(access) || is_masked {
                         inputs.extend(self.load_words(&address, size));
                     }
                     let starts = (0..size).step_by(8).filter(|_| is_written(access));

@@ -105,7 +105,8 @@ pub(super) fn lower(
     const RETURN: u64 = 9;
     let (name, model) = model_name(address)?;
     let at = |step: u64| address + step * STEP;
-    let (done, again) = (at(RETURN), at(0));
+    // The first bytes are compared before the loop, where it is still known exactly whose they are.
+    let (done, first_turn, again) = (at(RETURN), at(4), at(5));
     let [first, second, third, ..] = ARGUMENTS.map(var);
     let byte = |body: &mut Body, pointer: Expression| {
         let address = body.address(pointer);
@@ -139,13 +140,14 @@ pub(super) fn lower(
             body.assign(RAX, var(ENTROPY));
             goto(done)
         }
-        (Model::CompareStrings, 0) => goto(at(1)),
-        (Model::CompareBytes | Model::CompareBoundedStrings | Model::Search, 0) => {
+        (Model::CompareStrings, 0) => goto(first_turn),
+        (Model::CompareStrings, 5) => goto(at(1)),
+        (Model::CompareBytes | Model::CompareBoundedStrings | Model::Search, 0 | 5) => {
             body.assign(RAX, lit(0));
             body.name(&third, 64);
-            body.branch(third, at(1), done)
+            body.branch(third, if step == 0 { first_turn } else { at(1) }, done)
         }
-        (Model::CompareBytes | Model::CompareStrings | Model::CompareBoundedStrings, 1) => {
+        (Model::CompareBytes | Model::CompareStrings | Model::CompareBoundedStrings, 1 | 4) => {
             let (a, b) = (byte(body, first), byte(body, second));
             body.assign(RCX, a.clone());
             body.opaque(&[RAX], &[a.clone(), b.clone()]);
@@ -158,7 +160,7 @@ pub(super) fn lower(
         (Model::CompareStrings | Model::CompareBoundedStrings, 2) => {
             body.branch(var(RCX), at(3), done)
         }
-        (Model::Search, 1) => {
+        (Model::Search, 1 | 4) => {
             let found = byte(body, first.clone());
             body.assign(RAX, first);
             body.branch(equal(found, low(8, second)), done, at(3))
@@ -176,8 +178,9 @@ pub(super) fn lower(
             goto(again)
         }
         (Model::Length, 0) => {
-            body.assign(RAX, lit(u64::MAX));
-            goto(at(1))
+            body.assign(RAX, lit(0));
+            let found = byte(body, first);
+            body.branch(found, at(1), done)
         }
         (Model::Length, _) => {
             body.assign(RAX, offset(var(RAX), 1));
@@ -189,7 +192,7 @@ pub(super) fn lower(
                 body.assign(RDI, binary(Operator::Mul, first.clone(), second));
             }
             body.observe(first.clone());
-            body.opaque(&[SYSTEM, RCX], &[var(SYSTEM)]);
+            may_fail(body, RCX);
             body.assign(RAX, lit(0));
             body.branch(var(RCX), at(1), done)
         }
@@ -225,7 +228,7 @@ pub(super) fn lower(
         }
         (Model::Random, _) => {
             body.fill(first, var(ENTROPY), second);
-            body.opaque(&[SYSTEM, RAX], &[var(SYSTEM)]);
+            may_fail(body, RAX);
             goto(done)
         }
         (Model::Lock, _) => {
@@ -234,11 +237,23 @@ pub(super) fn lower(
             goto(done)
         }
         (Model::ErrorNumber, _) => {
-            body.assign(RAX, sub(var(THREAD), lit(8)));
+            body.assign(RAX, error_number());
             goto(done)
         }
     };
     Some((exit, Flow::Within))
+}
+
+/// The address of `errno`.
+fn error_number() -> Expression {
+    sub(var(THREAD), lit(8))
+}
+
+/// Gives `outcome` and `errno` public values that the system chooses.
+fn may_fail(body: &mut Body, outcome: Variable) {
+    body.opaque(&[SYSTEM, outcome], &[var(SYSTEM)]);
+    let (address, number) = (body.address(error_number()), body.mix(&[var(SYSTEM)]));
+    body.store(4, address, number);
 }
 
 /// Returns, with a secret in each register that the calling convention lets a function change.

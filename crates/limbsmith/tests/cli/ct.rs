@@ -265,3 +265,23 @@ fn generated_c_and_rust_are_constant_time_under_each_compiler() {
         }
     }
 }
+
+#[test]
+fn secrets_are_followed_through_masks_cpuid_errno_setters_and_the_c_library() {
+    let scratch = Scratch::new();
+    scratch.write("examples.c", include_str!("ct/indirect.c"));
+    scratch.shell("gcc -O2 -mavx2 -c examples.c -o examples");
+    for (symbol, args) in [
+        ("masked_words", "&secret[32],&public[32]"),
+        ("masked_bytes", "&secret[32],&public[32]"),
+        ("subleaf", "secret"),
+        ("behind_errno", "secret,public"),
+        ("through_member", "secret"),
+        ("through_table", "secret"),
+        ("fixed_comparison", "&secret[32],&public[32]"),
+        ("length", "&secret[32]"),
+    ] {
+        check(&scratch, 1, symbol, args);
+    }
+    proved(&scratch, "first_leaf", "secret");
+}
