@@ -66,7 +66,9 @@ Qed.
 
 Example same_trace f : trace f (code (filler count)) 10 0 (start 7) = trace f (code (filler count)) 10 0 (start 0).
 Proof.
-  apply (check_leaks_sound _ _ _ _ _ accepted two_bytes); auto using is_laid_out, is_described, stays_inside.
+  apply (check_leaks_sound _ _ _ _ _ accepted two_bytes f 10%nat (start 7) (start 0)
+           (is_laid_out count) (is_described count 7 0) (stays_inside f)).
+  vm_compute. reflexivity.
 Qed.
 
 (** With the secret as the loop's test, the traces differ and the checker refuses. *)
