@@ -186,7 +186,7 @@ fn the_header_lays_structures_out_as_the_source_does() {
         scratch.expect(0, &format!("optimize f.c {QUICK}"));
         scratch.write("show.c", show);
         assert_eq!(
-            scratch.shell("cc -include out/get.h show.c out/get.S -o ours && ./ours"),
+            scratch.shell("cc -c -include out/get.h show.c && cc show.o out/get.S && ./a.out"),
             scratch.shell("cc -include f.c show.c -o theirs && ./theirs"),
             "{shape}"
         );
