@@ -208,14 +208,10 @@ impl Found {
             &stop,
             &mut report,
         )?;
-        let mut routines = outcome
-            .finalists
-            .into_iter()
-            .map(|finalist| finalist.routine);
-        if let Some(proved) =
-            routines.find(|routine| optimize::prove(source, target.abi, routine).is_ok())
-        {
-            self.routine = proved;
+        let is_proved = |routine: &&_| optimize::prove(source, target.abi, routine).is_ok();
+        let winners = outcome.winners(settings.objective);
+        if let Some(proved) = winners.map(|finalist| &finalist.routine).find(is_proved) {
+            self.routine = proved.clone();
         }
         let standings = start.variants.iter().zip(outcome.standings);
         let raced = standings.filter(|(_, standing)| standing.cycles.is_finite());

@@ -139,11 +139,6 @@ impl Outcome {
         finalists.filter(move |finalist| finalist.timing.cycles(objective) <= start)
     }
 
-    /// The best routine.
-    pub fn winner(&self) -> &Finalist {
-        &self.finalists[0]
-    }
-
     /// The unsearched routine.
     pub fn start(&self) -> &Finalist {
         &self.finalists[self.finalists.len() - 1]

@@ -79,12 +79,10 @@ fn try_mutants(seeds: std::ops::Range<u64>) {
         let start = compile(&job.algorithms[0], &job.signature, &job.target).unwrap();
         assert_eq!(outcome.start().routine, start);
         let cycles = |f: &limbsmith_search::Finalist| f.timing.cycles(Objective::Mixed);
-        assert!(
-            outcome
-                .finalists
-                .iter()
-                .all(|f| cycles(f) <= cycles(outcome.start()))
-        );
+        let is_no_slower = |f| cycles(f) <= cycles(outcome.start());
+        assert!(!outcome.on_free_core || outcome.finalists.iter().all(is_no_slower));
+        let last = outcome.winners(Objective::Mixed).last();
+        assert_eq!(last, Some(outcome.start()));
     }
 }
 
