@@ -25,7 +25,7 @@ const STATE_FORMAT: u32 = 1;
 /// The most searching that a crash can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
-/// The longest wait for a free core after a search. It is also at most a twelfth of the search.
+/// The longest wait for a free core after a search. It is also at most a fifth of the search.
 const MOST_PATIENCE: Duration = Duration::from_secs(5);
 
 /// A machine on which two copies of one routine differ by more than this is noisy.
@@ -219,7 +219,7 @@ impl<'a> Tuner<'a> {
             outcomes.push(outcome);
             self.confirm(jobs, &mut outcomes, began.elapsed() / 500)?;
         }
-        let (ended, patience) = (Instant::now(), (began.elapsed() / 12).min(MOST_PATIENCE));
+        let (ended, patience) = (Instant::now(), (began.elapsed() / 5).min(MOST_PATIENCE));
         while ended.elapsed() < patience && !self.confirm(jobs, &mut outcomes, patience / 50)? {}
         let mut winners = Vec::new();
         for (index, (job, outcome)) in jobs.iter().zip(&outcomes).enumerate() {
